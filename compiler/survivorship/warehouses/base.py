@@ -104,8 +104,7 @@ class Warehouse(ABC):
             for is_visible, run in groupby(value, str.isprintable):
                 text = "".join(run)
                 parts += [self.string(text)] if is_visible else [self.character(ord(c)) for c in text]
-            parts = parts or ["''"]
-            return parts[0] if len(parts) == 1 else f"({' || '.join(parts)})"
+            return self.concatenated(parts or ["''"])
         if isinstance(value, datetime):
             return self.cast(f"'{value}'", Type("timestamp"))
         if isinstance(value, date):
@@ -119,6 +118,10 @@ class Warehouse(ABC):
 
     def character(self, code_point: int) -> str:
         return f"chr({code_point})"
+
+    def concatenated(self, literals: Sequence[str]) -> str:
+        """What `string` and `character` gave, as one constant."""
+        return literals[0] if len(literals) == 1 else f"({' || '.join(literals)})"
 
     def translate(self, tree: exp.Expr, column: Callable[[exp.Column], str] | None = None) -> str:
         """A user's SQL in this dialect, safe to use as an operand. `column` gives each reference's SQL."""

@@ -7,13 +7,12 @@ from sqlglot import exp
 
 from survivorship.rules.time_formats import regex_literal
 from survivorship.rules.types import DOUBLE, TEXT, Type
-from survivorship.warehouses.base import OnElement, Order, Sort
+from survivorship.warehouses.base import BLANKS, OnElement, Order, Sort
 from survivorship.warehouses.emulated import Emulated
 
 _IN_UTC: Final = "map('timeZone', 'UTC', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSSXXX')"
 # Outside ANSI mode, a decimal with more places is written with an exponent when it is small.
 _PLAIN_PLACES: Final = 6
-_UNIT_SEPARATOR: Final = 0x1F
 _ALSO_FITTING: Final = {"integer": ("int", "smallint", "tinyint")}
 # By kind of type, what turns the order of its values round.
 _REVERSED: Final = {
@@ -50,6 +49,9 @@ class Spark(Emulated):
         # `chr` stops at 255.
         return rf"'\u{code_point:04x}'" if code_point <= 0xFFFF else rf"'\U{code_point:08x}'"
 
+    def concatenated(self, literals: Sequence[str]) -> str:
+        return f"'{''.join(each[1:-1] for each in literals)}'"
+
     def translate(self, tree: exp.Expr, column: Callable[[exp.Column], str] | None = None) -> str:
         return _without_variables(super().translate(tree, column))
 
@@ -78,20 +80,19 @@ class Spark(Emulated):
         return f"(typeof({unknown}) like 'string%')"
 
     def holds(self, unknown: str, wanted: Type) -> tuple[str, str]:
-        own = self.type_name(wanted)
-        if wanted.element:
-            return f"typeof({unknown}) = '{own}'", self._as_list(unknown, wanted)
-        fitting = ", ".join(f"'{name}'" for name in (own, *_ALSO_FITTING.get(wanted.kind, ())))
-        value = self.try_cast(self.as_text(unknown), wanted)
-        finite = f" and abs({value}) < double('infinity')" if wanted == DOUBLE else ""
-        return f"typeof({unknown}) in ({fitting}){finite}", value
+        names = (self.type_name(wanted), *_ALSO_FITTING.get(wanted.kind, ()))
+        fits = f"typeof({unknown}) in ({', '.join(map(self.literal, names))})"
+        # Spark refuses a cast that cannot work, even in a branch that is never taken. But a member's
+        # name may be any constant expression, so the column is `fit` only where its type is right.
+        members = f"if({fits}, 'fit', 'unfit'), {unknown}, if({fits}, 'unfit', 'fit'), {self.null(wanted)}"
+        value = self.cast(f"named_struct({members}).fit", wanted)
+        return fits + f" and abs({value}) < double('infinity')" * (wanted == DOUBLE), value
 
-    def _as_list(self, unknown: str, wanted: Type) -> str:
-        """A cast to an array would be refused for other types, even in a branch that is never taken."""
-        mark = self.character(_UNIT_SEPARATOR)
-        by_splitting = self.try_cast(f"split(nullif(concat_ws({mark}, {unknown}), ''), {mark})", wanted)
-        slowly = f"from_json(to_json(named_struct('value', {unknown})), 'value {self.type_name(wanted)}')"
-        return f"if(contains(concat_ws('', {unknown}), {mark}), {slowly}.value, {by_splitting})"
+    def trim(self, text: str) -> str:
+        # `btrim` copies the whole text twice, and few values need it.
+        last_byte = f"substring(cast({text} as binary), -1)"
+        is_clean = f"{text} >= '!' and {text} <= '~' and {last_byte} between x'21' and x'7e'"
+        return f"if({is_clean},\n    {text}, nullif(btrim({text}, {self.literal(BLANKS)}), ''))"
 
     def matches(self, text: str, regex: str) -> str:
         # Java takes a stack frame for each repeat of a group, unless the repeat is possessive.
