@@ -1,6 +1,7 @@
 """Named columns over a relation, each placed in the first CTE that can see what it uses."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from survivorship.plan.sql import Cte, Names, comment, select
@@ -16,11 +17,21 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class Lookup:
+    """A column's value, found in other CTEs by a join that keeps each row once."""
+
+    ctes: Sequence[Cte]
+    join: str
+    sql: str
+
+
+@dataclass(frozen=True)
 class _Column:
     name: str
     sql: str
     note: str
     place: tuple[int, int]
+    look_up: Callable[[str], Lookup] | None = None
 
 
 class Layers:
@@ -52,16 +63,30 @@ class Layers:
         """The new SQL may use only what the old one could."""
         self._by_name[name] = replace(self._by_name[name], sql=sql)
 
+    def looked_up(self, uses: Sequence[str], look_up: Callable[[str], Lookup], *hint: str) -> str:
+        """A column that `uses` determine. `look_up` is given the name of a CTE that can see them."""
+        name = self.define(", ".join(uses), *hint)
+        self._by_name[name] = replace(self._by_name[name], look_up=look_up)
+        return name
+
     def ctes(self, source: str, prefix: str = "", fence: str = "") -> tuple[list[Cte], str]:
         """The CTEs, each ending in `Warehouse.fence`, and the name of the one that holds every column."""
-        by_place: dict[tuple[int, int], list[str]] = {}
+        by_place: dict[tuple[int, int], list[_Column]] = {}
         for column in self._by_name.values():
-            note = f"{comment(column.note)}\n" if column.note else ""
-            by_place.setdefault(column.place, []).append(f"{note}{column.sql} as {column.name}")
-        ctes = []
+            by_place.setdefault(column.place, []).append(column)
+        ctes: list[Cte] = []
         for (number, depth), columns in sorted(by_place.items()):
+            listed, joins = [], []
+            for column in columns:
+                sql, note = column.sql, f"{comment(column.note)}\n" if column.note else ""
+                if found := column.look_up and column.look_up(source):
+                    ctes += found.ctes
+                    joins.append(found.join)
+                    sql = found.sql
+                listed.append(f"{note}{sql} as {column.name}")
             stage = self._stages[number]
             name = self._names.new(prefix, stage.name)
-            ctes.append(Cte(name, select(["*", *columns], source) + fence, "" if depth else stage.note))
+            sql = select([f"{source}.*" if joins else "*", *listed], source, *joins)
+            ctes.append(Cte(name, sql + fence, "" if depth else stage.note))
             source = name
         return ctes, source

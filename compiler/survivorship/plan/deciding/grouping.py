@@ -1,10 +1,10 @@
 """One `group by`, with the columns that its aggregates need on each row first."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from survivorship.plan.layers import Layers, Stage
+from survivorship.plan.layers import Layers, Lookup, Stage
 from survivorship.plan.sql import Cte, Names, aliased, all_of, case, comment, is_true, over, select
 from survivorship.plan.values import Values
 from survivorship.rules.types import BOOLEAN, INTEGER, Type
@@ -70,6 +70,22 @@ class Grouping:
         self._is_sorted = True
         passing_first = [] if where == "true" else [Sort(case([(where, "0")], "1"), INTEGER)]
         return f"{function}() {over(self.by, self._values.warehouse.order_by([*passing_first, *sorts]))}"
+
+    @property
+    def tallies_by_grouping(self) -> bool:
+        return self._values.entity.tuned and self._values.warehouse.counts_votes_by_grouping
+
+    def lookup(
+        self, rows: str, by: Sequence[str], aggregate: Callable[[Layers], str], where: str, label: str
+    ) -> Lookup:
+        """An aggregate over the rows that pass and agree with a row in `by`. Null where there are none."""
+        new, layers = self._names.new, Layers(self._names, CANDIDATES)
+        total, parts = new(label, "tally"), {new(label, "part"): sql for sql in by}
+        columns = [*(aliased(sql, name) for name, sql in parts.items()), aliased(aggregate(layers), total)]
+        ctes, source = layers.ctes(rows, label)
+        tallies = Cte(new(label, "tallies"), select(columns, source, where=where, group_by=[*parts]))
+        agree = all_of(f"{name} is not distinct from ({sql})" for name, sql in parts.items())
+        return Lookup([*ctes, tallies], f"left join {tallies.name} on {agree}", total)
 
     def sort_pays(self, picks: int) -> bool:
         """Whether so many picks gain more from one sort of the rows than it costs."""

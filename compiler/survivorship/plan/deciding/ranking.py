@@ -1,9 +1,11 @@
 """A rule's pool, candidates and steps as SQL over each record."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from survivorship.plan.deciding.grouping import Grouping
+from survivorship.plan.layers import Layers, Lookup
 from survivorship.plan.sql import all_of, any_of, case, over
 from survivorship.plan.trust import WEIGHT, decayed
 from survivorship.plan.values import Resolver, Values
@@ -106,19 +108,12 @@ class Ranker:
                 rank = self._grouping.rank("rank", sorts, self.pool(contest.rule))
                 sql = self._add(case([(f"{rank} = 1", "0")], "1"), contest.rule.strategy, "is_behind")
             case Votes():
-                holders = over(self._holders(term.column, contest, earlier))
-                tally = f"{self.tally(term, contest, earlier)} {holders}"
-                return [
-                    Sort(
-                        self._add(tally, term.column.name, "votes"),
-                        WEIGHT if term.trusted else INTEGER,
-                        key.descending,
-                    )
-                ]
+                votes = self._votes(term, contest, earlier)
+                return [Sort(votes, WEIGHT if term.trusted else INTEGER, key.descending)]
         return [Sort(sql, INTEGER, key.descending)]
 
-    def tally(self, votes: Votes, contest: Contest, earlier: Sequence[Sort]) -> str:
-        """An aggregate over the remaining candidates that hold one value."""
+    def tally(self, votes: Votes, contest: Contest, earlier: Sequence[Sort], layers: Layers) -> str:
+        """An aggregate over the remaining candidates that hold one value. It adds its columns to `layers`."""
         value = self._values.column(votes.column)
         if not votes.trusted:
             return f"count({value})"
@@ -126,35 +121,57 @@ class Ranker:
         turn = (
             f"row_number() {over([*self._holders(votes.column, contest, earlier), 'source'], newest_first)}"
         )
-        weight = decayed(self._values, self._grouping.layers, self._context.weight(votes.column))
-        ballot = case([(f"{value} is not null and {turn} = 1", weight)])
-        return f"sum({self._add(ballot, votes.column.name, 'ballot')})"
+        ballot = case([(f"{value} is not null and {turn} = 1", self._weight(votes.column))])
+        return f"sum({layers.add(ballot, votes.column.name, 'ballot')})"
 
-    def _remaining(self, contest: Contest, earlier: Sequence[Sort]) -> list[str]:
+    def _weight(self, column: Column) -> str:
+        return decayed(self._values, self._grouping.layers, self._context.weight(column))
+
+    def _votes(self, votes: Votes, contest: Contest, earlier: Sequence[Sort]) -> str:
+        """The column that holds the tally of each record's value."""
+        grouping, label = self._grouping, votes.column.name
+        holders = self._holders(votes.column, contest, earlier)
+        tally = partial(self.tally, votes, contest, tuple(earlier))
+        if not grouping.tallies_by_grouping:
+            return self._add(f"{tally(grouping.layers)} {over(holders)}", label, "votes")
+
+        def look_up(rows: str) -> Lookup:
+            found = grouping.lookup(rows, holders, tally, self.has_value([votes.column]), label)
+            return found if votes.trusted else replace(found, sql=f"coalesce({found.sql}, 0)")
+
+        # A window for each field would sort all the other fields too.
+        uses = [
+            *holders,
+            self._values.column(votes.column),
+            self._weight(votes.column) if votes.trusted else "",
+        ]
+        return grouping.layers.looked_up(uses, look_up, label, "votes")
+
+    def _tied(self, earlier: Sequence[Sort]) -> list[str]:
         """Candidates remain together exactly when they tie on every earlier sort."""
-        ties = (self._values.warehouse.groupable(sort.sql, sort.type) for sort in earlier)
-        return [self._values.key, *([] if contest.candidate == "true" else [contest.candidate]), *ties]
+        return [self._values.key, *(self._values.warehouse.groupable(s.sql, s.type) for s in earlier)]
 
     def _holders(self, column: Column, contest: Contest, earlier: Sequence[Sort]) -> list[str]:
-        remaining = (part for part in self._remaining(contest, earlier) if part != self.has_value([column]))
+        candidate = [] if contest.candidate in ("true", self.has_value([column])) else [contest.candidate]
         form = self._values.comparable(column, self._values.column(column))
-        return [*remaining, self._add(form, column.name, "form")]
+        return list(dict.fromkeys([*self._tied(earlier), *candidate, self._add(form, column.name, "form")]))
 
     def _stands(self, step: Step, contest: Contest, earlier: Sequence[Sort]) -> str:
         if not isinstance(step.demands, Agreement):
             return self._values.condition(step.demands, self._context.resolve)
-        window = over(self._remaining(contest, earlier))
-        agreed = all_of(self._agreement(step.demands, window, contest.rule.keep_missing))
+        agreed = all_of(self._agreement(step.demands, contest, over(self._tied(earlier))))
         return self._add(agreed, contest.label, "is_agreed")
 
-    def _agreement(self, agreement: Agreement, window: str, missing_counts: bool) -> Iterator[str]:
+    def _agreement(self, agreement: Agreement, contest: Contest, window: str) -> Iterator[str]:
+        """The window holds all records, not just the candidates, so that every field can share its sort."""
         for column in agreement.columns:
             form = self._values.compare_form(column, self._values.column(column))
             has_no_min = form.type and (form.type.element or form.type == BOOLEAN)
             sql = self._values.warehouse.to_text(form.sql, form.type or TEXT) if has_no_min else form.sql
+            sql = sql if contest.candidate == self.has_value([column]) else case([(contest.candidate, sql)])
             yield f"coalesce(min({sql}) {window} = max({sql}) {window}, true)"
-            if missing_counts:
-                yield f"count({sql}) {window} in (0, count(*) {window})"
+            if contest.rule.keep_missing:
+                yield f"count({sql}) {window} in (0, count({case([(contest.candidate, '1')])}) {window})"
 
     def _tells_sources_apart(self, key: Key) -> bool:
         known = self._values.entity.source_names

@@ -105,7 +105,7 @@ class RulePlanner:
 
         rules = (each for decision in self._scan.values.entity.decisions for each in decision.all_rules)
         alike = sum(ranking(each) == ranking(rule) for each in rules)
-        return not (self._scan.traces or rule.keep_missing) and self._scan.picks.sort_pays(alike)
+        return not rule.keep_missing and self._scan.picks.sort_pays(alike)
 
     def _best_have_value(self, contest: Contest, fields: Sequence[Column]) -> str:
         """Whether the best of the pool by the strategy are no better than the best that have a value."""

@@ -19,7 +19,7 @@ def winner_by_grouping(scan: Scan, contest: Contest) -> str | None:
     is_simple = len(votes) == len(contest.rule.fields) == 1 and not any(
         step.demands for step in contest.steps
     )
-    if not (is_simple and values.entity.tuned and values.warehouse.counts_votes_by_grouping):
+    if not (is_simple and scan.picks.tallies_by_grouping):
         return None
     index, vote = votes[0]
     field, value = vote.column, values.column(vote.column)
@@ -29,23 +29,26 @@ def winner_by_grouping(scan: Scan, contest: Contest) -> str | None:
 
     before = sorts_of(keys[:index])
     after = enough_for([value], sorts_of(keys[:index] + keys[index + 1 :])[len(before) :])
-    tally = ranker.tally(vote, contest, before)
     before = [replace(sort, sql=scan.picks.layers.add(sort.sql, field.name, "key")) for sort in before]
     form = scan.picks.layers.add(values.comparable(field, value), field.name, "form")
 
     by_value = Grouping(values, scan.names, list(dict.fromkeys([values.key, *(s.sql for s in before), form])))
     count = Sort(
-        by_value.aggregate(tally, field.name, "votes"),
+        by_value.aggregate(ranker.tally(vote, contest, before, by_value.layers), field.name, "votes"),
         None if vote.trusted else INTEGER,
         keys[index].descending,
     )
     # These are the same on every row of a group, so they can wait for the second grouping.
     constant = {*by_value.by, *([values.length(field.type, value)] if form == value else [])}
     varying = [sort for sort in after if sort.sql not in constant]
-    wanted = [Wanted(sort.sql, sort.type, (field.name, "best")) for sort in varying]
+    best = {}
+    if len(varying) > 1 and (order := scan.picks.order(after, contest.label)) and order.key:
+        after = varying = [Sort(order.key, None)]
+        best[order.key] = by_value.aggregate(f"min({order.key})", field.name, "best")
+    wanted = [Wanted(sort.sql, sort.type, (field.name, "best")) for sort in varying if sort.sql not in best]
     wanted += [] if form == value else [Wanted(value, field.type, (field.name, "spelling"))]
     found = by_value.first(wanted, varying, "true", contest.label) if wanted else []
-    best = {each.sql: name for each, name in zip(wanted, found, strict=True)}
+    best |= {each.sql: name for each, name in zip(wanted, found, strict=True)}
 
     by_entity = Grouping(values, scan.names, [values.key])
     sorts = [*before, count, *(replace(sort, sql=best.get(sort.sql, sort.sql)) for sort in after)]

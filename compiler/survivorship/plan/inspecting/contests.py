@@ -49,6 +49,10 @@ class _NotingPlanner(RulePlanner):
             {**outcome, **self._contests.parts(self._scan, self.contests(rule))} if rule.function else outcome
         )
 
+    def _shares_a_ranking(self, rule: Rule) -> bool:
+        # A trace shows what the strategy sorts by, and a shared ranking hides that.
+        return not self._scan.traces and super()._shares_a_ranking(rule)
+
     def won(self, alternatives: Alternatives, field: Column, together: tuple[Column, ...]) -> Outcome:
         return {
             **super().won(alternatives, field, together),
