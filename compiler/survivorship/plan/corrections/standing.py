@@ -62,6 +62,8 @@ def corrections_model(values: Values, names: Names, rows: CorrectionRows) -> Mod
     )
 
     records = keyed_records(values, names)
+    # One reader needs only the keys, and the other few rows.
+    records[-1] = replace(records[-1], inline=warehouse.cleans_in_view)
     located = Cte(
         names.new("located"),
         select(
