@@ -1,6 +1,7 @@
 """Votes, a filled group, a fallback and lineage, each beside the window functions that would do it."""
 
 from collections.abc import Iterator
+from itertools import cycle, product
 from typing import Any
 
 from benchmarks.by_hand import BY_PRIORITY, BY_RECENCY, cleaned, joined, winner
@@ -84,10 +85,20 @@ def rows(settings: Settings) -> Iterator[Row]:
         scratch.check_equal(f"customer__{role}", "by_hand")
         yield Row(f"{feature}, 7 fields", size, ours, "window functions", theirs)
 
+    yield _thirty_fields(scratch, size, "golden", "source_priority", "most_recent")
+
+    scratch.table("customers", customers_sql(settings.entities // 5, extra_fields=30))
+    for role, strategy in product(("golden", "lineage"), ("most_common", "trust", "unanimous")):
+        yield _thirty_fields(scratch, f"{settings.entities // 5:,} entities", role, strategy)
+
+
+def _thirty_fields(scratch: Scratch, size: str, role: str, *strategies: str) -> Row:
+    """Beside ten fields. The strategies take turns."""
     timings = []
     for count in (30, 10):
         fields = {f"f{n}": "text" for n in range(count)}
-        overrides = [{"field": field, "strategy": "most_recent"} for field in list(fields)[::2]]
+        overrides = [{"field": field, "strategy": each} for field, each in zip(fields, cycle(strategies))]
         scratch.rules("customer", rule_file(fields=fields, overrides=overrides))
-        timings.append(scratch.time("+customer__golden"))
-    yield Row("golden, 30 fields", size, timings[0], "ours, 10 fields", timings[1])
+        timings.append(scratch.time(f"customer__records customer__{role}"))
+    feature = f"{role}, 30 fields by {' or '.join(f'`{each}`' for each in strategies)}"
+    return Row(feature, size, timings[0], "ours, 10 fields", timings[1])

@@ -44,11 +44,19 @@ class RuleDrawer:
             block["source_ranking"] = self.ranking()
         weights = {source: self.rng.choice((0.1, 0.2, 0.3, 0.5, 1)) for source in self.some(SOURCES, 1, 4)}
         block["trust"] = {"weights": weights} | ({"half_life_days": 10} if self.chance(0.5) else {})
+        # The tuned plan changes where many fields fall back from one strategy.
+        overridden = 0.85
+        if self.chance(0.2):
+            overridden = 0.1
+            strategy = self.rng.choice(("source_priority", "most_recent", "oldest", "most_populated"))
+            fallback = [self.step(None) for _ in range(self.rng.choice((1, 2)))]
+            block["default"] = {"strategy": strategy, "fallback": fallback} | self.filters(0.3)
         left = list(self.names)
         while left:
             size = len(left) if self.chance(0.04) else self.rng.choice((1, 1, 1, 1, 2, 2, 3))
+            size = size if self.chance(overridden) else 1
             group, left = left[:size], left[size:]
-            chain = self.chain(group) if len(group) > 1 or self.chance(0.85) else []
+            chain = self.chain(group) if len(group) > 1 or self.chance(overridden) else []
             block["overrides"] += chain
             if not any(rule["strategy"] == "aggregate" for rule in chain):
                 self.decided += group

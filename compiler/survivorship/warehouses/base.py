@@ -70,7 +70,7 @@ class Warehouse(ABC):
     ranks_busiest_order: ClassVar[bool] = False
     """One `row_number` pays among several picks: a small key, and each entity's rows together."""
     counts_votes_by_grouping: ClassVar[bool] = False
-    """Grouping twice is faster than a window."""
+    """Grouping one field and joining it back beats a window, which sorts all the other fields too."""
     keeps_long_views: ClassVar[bool] = True
     """Its catalog has room for the text of any view."""
     fence: ClassVar[str] = ""

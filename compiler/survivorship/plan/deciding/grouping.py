@@ -122,6 +122,11 @@ class Grouping:
             return condition
         return self.layers.add(is_true(condition), *hint)
 
+    def ctes(self, rows: str, label: str, role: str, where: str = "true", note: str = "") -> list[Cte]:
+        """The columns on each row, then the groups."""
+        ctes, source = self.layers.ctes(rows, label, self._values.warehouse.fence)
+        return [*ctes, self.grouped(self._names.new(label, role), source, where=where, note=note)]
+
     def grouped(self, name: str, source: str, *joins: str, where: str = "true", note: str = "") -> Cte:
         columns = [
             (f"{comment(self._notes[sql])}\n" if self._notes[sql] else "") + aliased(sql, alias)

@@ -139,12 +139,8 @@ class Ranker:
             found = grouping.lookup(rows, holders, tally, self.has_value([votes.column]), label)
             return found if votes.trusted else replace(found, sql=f"coalesce({found.sql}, 0)")
 
-        # A window for each field would sort all the other fields too.
-        uses = [
-            *holders,
-            self._values.column(votes.column),
-            self._weight(votes.column) if votes.trusted else "",
-        ]
+        weight = [self._weight(votes.column)] if votes.trusted else []
+        uses = [*holders, self._values.column(votes.column), *weight]
         return grouping.layers.looked_up(uses, look_up, label, "votes")
 
     def _tied(self, earlier: Sequence[Sort]) -> list[str]:

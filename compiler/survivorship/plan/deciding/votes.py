@@ -42,6 +42,7 @@ def winner_by_grouping(scan: Scan, contest: Contest) -> str | None:
     constant = {*by_value.by, *([values.length(field.type, value)] if form == value else [])}
     varying = [sort for sort in after if sort.sql not in constant]
     best = {}
+    # One key is cheaper to carry than several sorts, and other fields may share it.
     if len(varying) > 1 and (order := scan.picks.order(after, contest.label)) and order.key:
         after = varying = [Sort(order.key, None)]
         best[order.key] = by_value.aggregate(f"min({order.key})", field.name, "best")
@@ -56,13 +57,9 @@ def winner_by_grouping(scan: Scan, contest: Contest) -> str | None:
     (column,) = by_entity.first([winner], sorts, "true", contest.label)
 
     def ctes(candidates: str) -> list[Cte]:
-        ranked, source = by_value.layers.ctes(candidates, field.name, values.warehouse.fence)
         note = f"{field.name}: the votes for each value."
-        tallies = by_value.grouped(
-            scan.names.new(field.name, "tallies"), source, where=contest.candidate, note=note
-        )
-        reranked, source = by_entity.layers.ctes(tallies.name, field.name, values.warehouse.fence)
-        return [*ranked, tallies, *reranked, by_entity.grouped(scan.names.new(field.name, "elected"), source)]
+        tallies = by_value.ctes(candidates, field.name, "tallies", contest.candidate, note)
+        return [*tallies, *by_entity.ctes(tallies[-1].name, field.name, "elected")]
 
     scan.add_side(ctes)
     return column
