@@ -92,6 +92,10 @@ def one_scan(engine: str) -> str:
 
 
 _BY_HAND = {cte_per_field: "one `row_number` CTE per field", one_scan: "all `row_number`s in one scan"}
+# Spark keeps the last 100 classes that it compiled, so a model would gain from a similar one before it.
+_EVICT_COMPILED_CODE = "select {} from range(0, 4, 1, 4) group by id % 2".format(
+    ", ".join(f"size(collect_list(id) filter (where id > {n})) as c{n}" for n in range(130))
+)
 _TABLE = "{{ config(materialized='table') }}\n"
 
 
@@ -126,11 +130,13 @@ class Bench:
     def seconds(self, models: list[str], repeats: int) -> dict[str, float]:
         """The best of some turns, in each of which every model runs once, alone."""
         best = dict.fromkeys(models, float("inf"))
-        for _ in range(repeats):
-            for name, result in self.project.dbt("run", "--threads", "1", "--select", *models).items():
-                if result.status != "success":
-                    raise RuntimeError(f"{name}: {result.message}")
-                best[name] = min(best[name], result.execution_time)
+        for _, name in itertools.product(range(repeats), models):
+            if self.engine == "spark":
+                self.project.query(_EVICT_COMPILED_CODE)
+            result = self.project.dbt("run", "--select", name)[name]
+            if result.status != "success":
+                raise RuntimeError(f"{name}: {result.message}")
+            best[name] = min(best[name], result.execution_time)
         return best
 
     def check_equal(self, left: str, right: str) -> None:
