@@ -56,6 +56,10 @@ def failures(shared_project):
     return shared_project.failures()
 
 
+def test_a_sheet_that_is_not_read_is_not_kept(shared_project, failures):
+    assert {row["sheet"] for row in shared_project.rows("client__source_3_sheet")} == {"data"}
+
+
 def test_each_kind_of_file_gives_the_same_record(shared_project, failures):
     assert not [message for name, message in failures.items() if name.startswith("client")]
     rows = shared_project.rows("client__records")

@@ -46,7 +46,7 @@ def test_a_matched_person_is_erased_and_stays_out(project, runs_before):
 def test_an_erased_person_leaves_the_table_that_holds_a_workbook(project, named):
     rows = [["Clients"], ["id", "key", "name"], [1, "ann", "Ann"], [2, "bo", "Bo"], [3, "bo", "Bobby"]]
     rows += [[4, "cy", "Closed"]] if named else []
-    (project.root / "people.xlsx").write_bytes(workbook(People=rows))
+    (project.root / "people.xlsx").write_bytes(workbook(People=rows, Notes=[["Bobby moved"]]))
     records = {"file": "people.xlsx", "entity_id": "key", "where": "name <> 'Closed'"}
     rules = {"sources": {"crm": records | ({"id": "id"} if named else {})}, "fields": {"name": "text"}}
     project.rules("person", rules | {"erasures": {"ref": "requests"}})

@@ -8,6 +8,7 @@ import yaml
 from sqlglot.dialects import BigQuery, DuckDB, Redshift
 
 from survivorship.emit.jinja import inert, string
+from survivorship.emit.sheets import sheet_properties
 from survivorship.plan.model import Model, ModelColumn
 from survivorship.rules.entity import Entity
 from survivorship.warehouses import warehouses
@@ -19,7 +20,10 @@ _RESERVED = {
 
 
 def properties(entity: Entity, models: Sequence[Model]) -> str:
-    document = {"version": 2, "models": [_model(entity, model) for model in models]}
+    document = {
+        "version": 2,
+        "models": [*(_model(entity, each) for each in models), *sheet_properties(entity)],
+    }
     return yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, width=110)
 
 

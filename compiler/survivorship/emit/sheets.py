@@ -1,13 +1,11 @@
 """A dbt Python model for each .xlsx file, which DuckDB cannot read without downloading an extension."""
 
-import dataclasses
-from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
-from survivorship.emit.jinja import string
+from survivorship.emit.jinja import Renderer, string
+from survivorship.plan.files import unread_sheets_hook, workbooks_of
 from survivorship.rules.entity import Entity
-from survivorship.rules.files import File
 
 _PASSED_CONFIGS = ("database", "schema", "tags", "enabled")
 
@@ -22,7 +20,7 @@ def model(dbt: Any, session: Any) -> Any:
 
 def sheet_models(entity: Entity) -> dict[str, str]:
     """Each model's code, by the name of its file."""
-    workbooks = [file for file in _files_in(entity) if file.kind == "sheet"]
+    workbooks = workbooks_of(entity)
     if not workbooks:
         return {}
     loader = files("survivorship.emit").joinpath("workbook.py").read_text(encoding="utf-8")
@@ -36,18 +34,17 @@ def sheet_models(entity: Entity) -> dict[str, str]:
     }
 
 
+def sheet_properties(entity: Entity) -> list[dict[str, Any]]:
+    """A Python model cannot hold Jinja, so its hook goes with its description."""
+    return [
+        {"name": file.model, "description": "One row per row of a workbook's sheet, as text."}
+        | ({} if file.sheet else {"config": {"post_hook": [Renderer("").template(unread_sheets_hook(file))]}})
+        for file in workbooks_of(entity)
+    ]
+
+
 def _python(value: Any) -> str:
     """dbt refuses a Python model that holds what looks like Jinja."""
     if isinstance(value, list):
         return f"[{', '.join(map(_python, value))}]"
     return string(value) if isinstance(value, str) else repr(value)
-
-
-def _files_in(spec: Any) -> Iterator[File]:
-    if isinstance(spec, File):
-        yield spec
-    elif isinstance(spec, tuple):
-        for part in spec:
-            yield from _files_in(part)
-    elif dataclasses.is_dataclass(spec):
-        yield from _files_in(tuple(getattr(spec, field.name) for field in dataclasses.fields(spec)))

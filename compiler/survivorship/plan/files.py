@@ -1,10 +1,11 @@
 """Reading a `file` source on DuckDB. Its layout shows only at run time, in macros/package/files."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-from survivorship.plan.slots import call, ref
+from survivorship.plan.slots import THIS, call, ref
+from survivorship.rules.entity import Entity
 from survivorship.rules.files import File
 from survivorship.rules.relations import Relation
 from survivorship.rules.sources import Source
@@ -20,15 +21,42 @@ _SETTINGS = {
 
 def file_rows(warehouse: Warehouse, file: File) -> str:
     """A relation that can follow `from`."""
-    reader = "json" if file.kind == "jsonl" else file.kind
-    settings: dict[str, Any] = {
-        key: getattr(file, key) for key in ("name", "needs", "mentions", *_SETTINGS[reader])
-    }
+    cells = [ref(file.model)] if file.kind == "sheet" else []
+    return call(f"survivorship.{_reader(file)}_rows", _settings(file), *cells)
+
+
+def unread_sheets_hook(file: File) -> str:
+    """For the model that loads a workbook, which cannot yet tell which sheet is meant."""
+    return call("survivorship.delete_unread_sheets", _settings(file), THIS)
+
+
+def workbooks_of(entity: Entity) -> list[File]:
+    """Each as it is read."""
+    files = _files_in((*map(with_columns, entity.sources), replace(entity, sources=())))
+    return [file for file in files if file.kind == "sheet"]
+
+
+def _files_in(spec: Any) -> Iterator[File]:
+    if isinstance(spec, File):
+        yield spec
+    elif isinstance(spec, tuple):
+        for part in spec:
+            yield from _files_in(part)
+    elif is_dataclass(spec):
+        yield from _files_in(tuple(getattr(spec, field.name) for field in fields(spec)))
+
+
+def _reader(file: File) -> str:
+    return "json" if file.kind == "jsonl" else file.kind
+
+
+def _settings(file: File) -> dict[str, Any]:
+    settings = {key: getattr(file, key) for key in ("name", "needs", "mentions", *_SETTINGS[_reader(file)])}
     if file.place_column:
         settings["place_column"] = file.place_column
     if "header_row" in settings:
         settings["header_row"] = file.header_row or 0
-    return call(f"survivorship.{reader}_rows", settings, *([ref(file.model)] if reader == "sheet" else []))
+    return settings
 
 
 def with_columns(source: Source) -> Relation:

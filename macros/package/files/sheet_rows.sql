@@ -54,3 +54,9 @@
     {%- endif -%}
     {{ return(best[0]) }}
 {% endmacro %}
+
+{# The other sheets may hold anything, so the warehouse keeps no copy of them. #}
+{% macro delete_unread_sheets(file, cells) %}
+    {%- if not execute %}{{ return("") }}{% endif -%}
+    delete from {{ cells }} where sheet <> {{ survivorship.file_literal(survivorship.chosen_sheet(file, cells).name) }}
+{% endmacro %}
