@@ -69,6 +69,18 @@ def test_a_list_column_keeps_its_elements_whole(project):
     assert found == kept | {"3": ["g"], "4": None, "5": None, "6": None}
 
 
+NESTED = {"duckdb": "[['a'], ['b']]", "spark": "array(array('a'), array('b'))"}
+
+
+@pytest.mark.skipif(ENGINE not in NESTED, reason="builds an array of arrays")
+def test_a_nested_array_is_a_bad_value_for_a_list(project):
+    project.write("models/nested.sql", f"select 1 as id, {NESTED[ENGINE]} as tags")
+    records = {"ref": "nested", "id": "id", "entity_id": "id"}
+    project.rules("item", {"records": records, "fields": {"tags": "list"}})
+    (message,) = project.failures("--select", "+item__golden").values()
+    assert 'tags value [[["a"],["b"]]] cannot be read as list' in message
+
+
 IGNORING_CASE = {"duckdb": "nocase", "spark": "utf8_lcase", "postgres": "public.nocase"}
 NOCASE_ON_POSTGRES = """{{ config(pre_hook="create collation if not exists public.nocase
     (provider = icu, locale = 'und-u-ks-level2', deterministic = false)") }}"""

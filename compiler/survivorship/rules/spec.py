@@ -20,6 +20,7 @@ class Column:
 
 
 SOURCE: Final = Column("source", TEXT)
+RECORD_ID: Final = Column("record_id", TEXT)
 UPDATED_AT: Final = Column("updated_at", TIMESTAMP)
 
 

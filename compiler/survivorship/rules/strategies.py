@@ -9,14 +9,11 @@ from survivorship.rules.conditions import read_values
 from survivorship.rules.document import Where
 from survivorship.rules.scope import Scope
 from survivorship.rules.shape import Names, Scalars, Shape, listed, shorthand
-from survivorship.rules.spec import SOURCE, UPDATED_AT, Column, Condition, Test
+from survivorship.rules.spec import RECORD_ID, SOURCE, UPDATED_AT, Column, Condition, Test
 from survivorship.rules.terms import Agreement, Key, Length, Place, Populated, Step, Term, Votes
-from survivorship.rules.types import TEXT
 
 Ranking = Annotated[list[Names], shorthand(listed, str | list[str | list[str]])]
 Tiers = tuple[tuple[str, ...], ...]
-
-_RECORD_ID = Column("record_id", TEXT)
 
 
 class StepShape(Shape):
@@ -195,4 +192,4 @@ def tie_order(use: Setting, by_recency: bool) -> Step:
         middle = _by(UPDATED_AT, descending=True) if use.scope.has_updated_at else []
     else:
         middle = [Key(Length(use.fields), descending=True), *map(Key, use.fields)]
-    return Step("tie_order", (*_by_source(use.ranking), *middle, Key(SOURCE), Key(_RECORD_ID)))
+    return Step("tie_order", (*_by_source(use.ranking), *middle, Key(SOURCE), Key(RECORD_ID)))

@@ -35,6 +35,7 @@ class Sort:
     sql: str
     type: Type | None
     descending: bool = False
+    is_never_null: bool = False
 
 
 @dataclass(frozen=True)

@@ -154,7 +154,7 @@ class Spark(Emulated):
 
     def gather(self, key: str) -> str:
         # Otherwise Spark sorts and aggregates on both sides of the shuffle, and ships every sort key.
-        return f"distribute by {key}"
+        return f"cluster by {key}"
 
     def can_pick(self, sorts: Sequence[Sort]) -> bool:
         return all(not sort.descending or (sort.type and sort.type.kind in _REVERSED) for sort in sorts)
@@ -163,11 +163,12 @@ class Spark(Emulated):
         parts = []
         for sort in sorts:
             pattern = _REVERSED[(sort.type or TEXT).kind] if sort.descending else "{}"
-            parts += [f"isnull({sort.sql})", pattern.format(sort.sql)]
+            parts += [f"isnull({sort.sql})"] * (not sort.is_never_null) + [pattern.format(sort.sql)]
         return f"struct({', '.join(parts)})"
 
     def pick(self, sql: str, of: Type | None, order: Order, where: str) -> str:
-        return f"min_by({sql}, {order.key})" + f" filter (where {where})" * (where != "true")
+        # Rows with a null key are passed over. Each `filter` would be compiled on its own.
+        return f"min_by({sql}, {order.key if where == 'true' else f'if({where}, {order.key}, null)'})"
 
     def bundle(self, members: Mapping[str, str]) -> str:
         return f"struct({', '.join(f'{sql} as {name}' for name, sql in members.items())})"

@@ -10,7 +10,7 @@ from survivorship.plan.sql import all_of, any_of, case, over
 from survivorship.plan.trust import WEIGHT, decayed
 from survivorship.plan.values import Resolver, Values
 from survivorship.rules.rule import Rule
-from survivorship.rules.spec import SOURCE, Column, Sql
+from survivorship.rules.spec import RECORD_ID, SOURCE, Column, Sql
 from survivorship.rules.terms import Agreement, Behind, Key, Length, Place, Populated, Step, Votes
 from survivorship.rules.types import BOOLEAN, INTEGER, TEXT, TIMESTAMP
 from survivorship.warehouses.base import Sort
@@ -86,6 +86,8 @@ class Ranker:
     def sorts(self, key: Key, contest: Contest, earlier: Sequence[Sort] = ()) -> list[Sort]:
         values, term = self._values, key.term
         match term:
+            case Column() if term in (SOURCE, RECORD_ID):
+                return [Sort(term.name, TEXT, key.descending, is_never_null=True)]
             case Column():
                 return values.sorts(term, values.column(term), key.descending)
             case Sql():
@@ -110,7 +112,7 @@ class Ranker:
             case Votes():
                 votes = self._votes(term, contest, earlier)
                 return [Sort(votes, WEIGHT if term.trusted else INTEGER, key.descending)]
-        return [Sort(sql, INTEGER, key.descending)]
+        return [Sort(sql, INTEGER, key.descending, is_never_null=True)]
 
     def tally(self, votes: Votes, contest: Contest, earlier: Sequence[Sort], layers: Layers) -> str:
         """An aggregate over the remaining candidates that hold one value. It adds its columns to `layers`."""

@@ -17,7 +17,7 @@ from survivorship.plan.slots import THIS, call, deferred, ref, shared
 from survivorship.plan.sql import Cte, Names, aliased, imported, query, select, union_all
 from survivorship.plan.trust import WEIGHT, learned_fields
 from survivorship.plan.values import Values
-from survivorship.rules.spec import SOURCE, UPDATED_AT, Column
+from survivorship.rules.spec import RECORD_ID, SOURCE, UPDATED_AT, Column
 from survivorship.rules.types import TEXT, TIMESTAMP
 
 _QUERIES = {"golden": golden_query, "lineage": lineage_query}
@@ -27,7 +27,7 @@ _CLOCK = re.compile(
     r"|(transaction|statement|clock|unix)_timestamp\(\)",
     re.IGNORECASE,
 )
-_RECORD_ID, _FIELD = Column("record_id", TEXT), Column("field", TEXT)
+_FIELD = Column("field", TEXT)
 
 
 def incremental(values: Values, model: Model) -> Model:
@@ -65,13 +65,13 @@ def incremental(values: Values, model: Model) -> Model:
 def _fingerprints(values: Values) -> str:
     entity, names, key = values.entity, values.new_names(), values.key
     ctes = keyed_records(values, names)
-    record = [SOURCE, _RECORD_ID, UPDATED_AT, *(field.column for field in entity.fields)]
+    record = [SOURCE, RECORD_ID, UPDATED_AT, *(field.column for field in entity.fields)]
     parts = [select([key, aliased(_digest(values, record), "digest")], ctes[-1].name)]
     if entity.corrections:
         ctes.append(imported(names.new("corrections"), ref(entity.model("corrections"))))
         correction = [
             SOURCE,
-            _RECORD_ID,
+            RECORD_ID,
             _FIELD,
             Column("action", TEXT),
             Column("expires", TEXT),
