@@ -183,7 +183,9 @@ class Spark(Emulated):
 
     def repeated_hashes(self, columns: Sequence[str], relation: str, name: str) -> tuple[str, str]:
         digest = f"xxhash64({', '.join(columns)})"
-        return digest, f"select {digest} as {name}\nfrom {relation}\ngroup by {digest}\nhaving count(*) > 1"
+        # Nearly all differ, so counting before the shuffle would save nothing.
+        hashes = f"(select {digest} as {name} from {relation} distribute by {name})"
+        return digest, f"select {name}\nfrom {hashes}\ngroup by {name}\nhaving count(*) > 1"
 
 
 WAREHOUSE = Spark()
