@@ -69,6 +69,10 @@ def expert_query() -> str:
     return _grouped(firsts, "cleaned")
 
 
-def no_rules_query(fields: Mapping[str, str] = FIELDS, table: str = "customers") -> str:
+def any_values(fields: Iterable[str], rows: str) -> str:
     columns = ", ".join(f"any_value({field}) as {field}" for field in fields)
-    return f"with {cleaned(fields, table)} select entity_id, {columns} from cleaned group by entity_id"
+    return f"select entity_id, {columns} from {rows} group by entity_id"
+
+
+def no_rules_query(fields: Mapping[str, str] = FIELDS, table: str = "customers") -> str:
+    return f"with {cleaned(fields, table)} {any_values(fields, 'cleaned')}"

@@ -6,6 +6,7 @@ from typing import Any
 
 from benchmarks.by_hand import BY_PRIORITY, BY_RECENCY, cleaned, joined, winner
 from benchmarks.customers import customers_sql, rule_file
+from benchmarks.golden import CHECKED_LIMIT, checked_limit
 from benchmarks.scratch import Scratch
 from benchmarks.table import Row, Settings
 
@@ -84,6 +85,8 @@ def rows(settings: Settings) -> Iterator[Row]:
         ours, theirs = scratch.time(f"customer__records customer__{role}"), scratch.time("by_hand")
         scratch.check_equal(f"customer__{role}", "by_hand")
         yield Row(f"{feature}, 7 fields", size, ours, "window functions", theirs)
+        if feature == "group with `fill`":
+            yield Row(f"{feature}, 7 fields", size, ours, CHECKED_LIMIT, checked_limit(scratch, TEXTS))
 
     yield _thirty_fields(scratch, size, "golden", "source_priority", "most_recent")
 
