@@ -85,6 +85,7 @@ def test_literals_stay_text(query):
 
 def test_text_functions(apply):
     assert apply(W.trim("x"), "text", ["\u202f\u00a0 é\t\r\n", " \u2007", "tnr"]) == ["é", None, "tnr"]
+    assert apply(W.trim("x"), "text", ["a\u00a0", "a\n", "aà", "~a", ""]) == ["a", "a", "aà", "~a", None]
     assert apply(W.length("x"), "text", ["é😀e\u0301"]) == [4]
     assert apply(W.md5("x"), "text", ["é😀"]) == [hashlib.md5("é😀".encode()).hexdigest()]
     assert apply(W.contains("x", "'%'"), "text", ["5%", "5"]) == [True, False]
