@@ -95,7 +95,7 @@ def test_empty_builds_golden_without_lineage(shared_project, results):
 @pytest.mark.parametrize(
     ("written", "instead", "remedy"),
     [
-        ("require(1,", "require(2,", "dbt deps"),
+        ("require(2,", "require(3,", "dbt deps"),
         ("['duckdb']", "['postgres']", r"warehouses: \[postgres, duckdb\]"),
     ],
 )

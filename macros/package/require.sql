@@ -1,6 +1,6 @@
 {# Every generated model starts here. The compiler's PACKAGE_INTERFACE is the other side of the check. #}
 {% macro require(interface, rule_file, warehouses) %}
-    {%- set supported = 1 -%}
+    {%- set supported = 2 -%}
     {%- if interface != supported -%}
         {{ exceptions.raise_compiler_error(
             "The models of " ~ rule_file ~ " were compiled for "

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from tests.harness import Project
+from tests.identity.promises import Nights
 from tests.identity.support import grouped, keys, text_columns
 
 RULES = """
@@ -31,28 +32,28 @@ def most_of(members, place_of):
 
 @pytest.mark.engines
 def test_ids_follow_random_merges_and_splits(project):
-    choose, emails, before, issued, retired = random.Random(3), {}, {}, set(), {}
-    project.rules("person", RULES)
+    choose, emails, nights, retired = random.Random(3), {}, Nights(), {}
+    project.rules("person", RULES + "brakes: {off_in: dev}")
+    loads = []
     for run in range(3):
         emails |= {f"r{choose.randrange(100)}_{run}": None for _ in range(20 if run else 120)}
         emails = {
             r: email if email and choose.random() < 0.6 else f"e{choose.randrange(60)}"
             for r, email in emails.items()
         }
+        loads.append(emails)
+    for emails in [*loads, loads[1]]:
+        before = nights.past[-1] if nights.past else {}
         ids, redirects = load(project, emails)
         assert grouped(ids) == grouped(emails)
-
-        offers = {}
-        for members in grouped(before):
-            offers.setdefault(most_of(members, emails), {})[before[min(members)]] = members
-        for record, email in emails.items():
-            assert ids[record] == min(offers[email]) if email in offers else ids[record] not in issued
-        retired |= {
-            old: members for offer in offers.values() for old, members in offer.items() if old != min(offer)
-        }
-        assert redirects == {old: most_of(members, ids) for old, members in retired.items()}
-        before, issued = ids, issued | set(ids.values())
+        nights.add(ids)
+        retired |= {before[min(members)]: members for members in grouped(before) if members & ids.keys()}
+        retired = {old: members for old, members in retired.items() if old not in ids.values()}
+        if len(nights.past) <= len(loads):
+            assert redirects == {old: most_of(members, ids) for old, members in retired.items()}
+        assert not redirects.keys() & set(ids.values())
     assert len(retired) > 10
+    assert nights.undone > 10
 
 
 def test_records_that_leave_and_return(project):

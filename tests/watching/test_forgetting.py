@@ -70,7 +70,7 @@ def test_a_record_that_was_once_taken_for_someone_else_leaves_their_past_too(pro
     assert tables_holding(project, "Secret") == []
     assert [row["name"] for row in project.rows("person__history") if row["entity_id"] == "cy"] == ["Cy"]
     project.table("requests", REQUEST, [("amdin", "1")])
-    assert "source amdin, record 1" in project.failures()["person__erased"]
+    assert "source amdin, record 1" in project.failures()["person__erasing"]
 
 
 def test_keep_days_forgets_old_versions_and_keeps_the_current_ones(project):
@@ -111,6 +111,6 @@ def test_an_erased_key_keeps_new_records_out_but_never_takes_a_stranger_along(pr
     run(project, [*PEOPLE, ("admin", "9", "bo", "Bo", None, None)])
     assert tables_holding(project, "'Bo'") == []
     project.table("people", COLUMNS, edited(PEOPLE, "sheet", "3", person="bo"))
-    assert "stable_ids" in project.failures()["person__erased"]
+    assert "stable_ids" in project.failures()["person__erasing"]
     run(project, PEOPLE)
     assert sorted(project.golden("person")) == ["ann", "cy"]

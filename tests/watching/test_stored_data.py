@@ -24,9 +24,18 @@ def stored(project):
 
 def test_no_change_a_full_refresh_and_empty_leave_it_as_it_is(watched):
     before = stored(watched)
-    for flags in (["--full-refresh"], ["--empty"], ["--select", "person__journal+"], []):
+    for flags in (
+        ["--full-refresh"],
+        ["--empty", "--select", "person__golden"],
+        ["--select", "person__journal+"],
+    ):
         watched.run(*flags)
         assert stored(watched) == before, flags
+    watched.run("--empty")
+    for model in ("person__volumes", "person__journal"):
+        assert "last built with --empty" in watched.failures("--select", f"{model}+")[model]
+    watched.run()
+    assert stored(watched) == before
     assert len(watched.golden("person")) == 3
 
 
@@ -100,7 +109,7 @@ def test_a_ci_run_under_defer_writes_only_to_its_own_target(watched, tmp_path):
 
 @pytest.mark.parametrize(
     ("edit", "message"),
-    [("recorded_at = '9999'", "Another run wrote"), ("format_version = 2", "newer survivorship")],
+    [("recorded_at = '9999'", "Another run wrote"), ("format_version = 3", "newer survivorship")],
 )
 def test_an_overlapping_run_or_a_newer_format_is_not_written_over(watched, edit, message):
     watched.query(f"update {watched.schema}.person__journal set {edit}")
@@ -113,8 +122,7 @@ def test_an_empty_source_stops_the_run_until_it_is_allowed(watched):
     watched.table("people", COLUMNS, [row for row in PEOPLE if row[0] == "admin"])
     message = watched.failures()["person__volumes"]
     assert "Source sheet is empty" in message
-    assert "--vars 'survivorship_allow_empty: person'" in message
-    assert len(watched.rows("person__records")) == len(PEOPLE)
+    assert len(watched.golden("person")) == 3
     watched.run("--vars", "survivorship_allow_empty: person")
     assert changes(watched)[1] == [("cy", "removed", None, None, None)]
 

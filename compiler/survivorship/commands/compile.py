@@ -10,13 +10,19 @@ from survivorship.errors import UserError
 
 @click.command()
 @click.option("--check", is_flag=True, help="Write nothing, and fail if the generated files are out of date.")
+@click.option(
+    "--forget",
+    multiple=True,
+    metavar="ENTITY",
+    help="Leave behind the stored tables of an entity that was removed, renamed or moved.",
+)
 @json_option
 @project_options
-def command(project: Project, check: bool, as_json: bool) -> None:
+def command(project: Project, check: bool, forget: tuple[str, ...], as_json: bool) -> None:
     """Turn the rule files into dbt macros and models."""
     from survivorship.commands.support.compiling import apply_changes, pending_changes
 
-    changes = pending_changes(project.root)
+    changes = pending_changes(project.root, forget)
     written, deleted = list(map(str, changes.written)), list(map(str, changes.deleted))
     if not check:
         apply_changes(project.root, changes)

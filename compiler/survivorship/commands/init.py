@@ -31,7 +31,7 @@ class _TakesSeveralSources(click.Command):
 
 
 def _entity_name(context: click.Context, parameter: click.Parameter, name: str) -> str:
-    from survivorship.rules.entity import entity_name
+    from survivorship.rules.shape import entity_name
 
     try:
         return entity_name(name)

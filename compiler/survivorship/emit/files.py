@@ -15,7 +15,7 @@ from survivorship.rules.entity import Entity
 from survivorship.warehouses import warehouses
 
 # What generated code expects of the dbt package. macros/package/require.sql holds the other side.
-PACKAGE_INTERFACE: Final = 1
+PACKAGE_INTERFACE: Final = 2
 
 _HOOKS = ("pre_hook", "post_hook")
 
@@ -74,6 +74,7 @@ def _config(entity: Entity, warehouse: str, model: Model, renderer: Renderer) ->
     return {
         key: _hooks(renderer, value) if key in _HOOKS else renderer.expression(value)
         for key, value in config.items()
+        if key not in _HOOKS or value
     }
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from survivorship.plan.files import with_columns
 from survivorship.plan.layers import Stage
 from survivorship.plan.reading.checks import Check, unreadable
-from survivorship.plan.reading.reader import Input, Read, Reader, Written
+from survivorship.plan.reading.reader import Input, Read, Reader, Written, unless_among
 from survivorship.plan.relations import relation_sql
+from survivorship.plan.renames import id_now, source_now
 from survivorship.plan.slots import shared
 from survivorship.plan.sql import Names, all_of, any_of, case, cte_list, is_true, over
 from survivorship.plan.values import Values
@@ -22,6 +23,8 @@ NAMED = Stage(4, "named", "Which record each row is, and whether it counts.")
 VALIDATED = Stage(5, "validated", "A value that fails its `valid` condition is missing.")
 
 _VERSION_NUMBER = decimal(38, 9)
+# `2.21E+16`, alone or as a part of an id. `12e345` may be hexadecimal.
+_EXPONENT_FORM = "(.*[|])?-?[0-9]([.,][0-9]+[eE][+]?|[eE][+])[0-9]+([|].*)?"
 
 
 @dataclass(frozen=True)
@@ -47,16 +50,21 @@ class InputRows:
     checks: list[Check]
 
 
-def joined_id(warehouse: Warehouse, columns: Sequence[str]) -> str | None:
+def joined_id(warehouse: Warehouse, columns: Sequence[str], null_values: Sequence[str] = ()) -> str | None:
     """Several columns are joined by `|`. The id is missing if any of them is."""
     parts = [warehouse.id_as_text(warehouse.quote(column)) for column in columns]
     if len(parts) < 2:
         return parts[0] if parts else None
     backslash, doubled, escaped_bar = map(warehouse.literal, ("\\", "\\\\", "\\|"))
-    escaped = (
-        f"replace(replace({warehouse.trim(p)}, {backslash}, {doubled}), '|', {escaped_bar})" for p in parts
-    )
+    given = (unless_among(warehouse, warehouse.trim(part), null_values) for part in parts)
+    escaped = (f"replace(replace({part}, {backslash}, {doubled}), '|', {escaped_bar})" for part in given)
     return "\n|| '|' || ".join(escaped)
+
+
+def is_rounded(warehouse: Warehouse, text: str) -> str:
+    # Few ids hold any of these marks, and looking for them costs less than the pattern.
+    marks = any_of(warehouse.contains(text, f"'{mark}'") for mark in "+.,")
+    return case([(marks, warehouse.matches(text, _EXPONENT_FORM))], "false")
 
 
 def reads_files(entity: Entity) -> bool:
@@ -89,7 +97,8 @@ class InputPlanner:
         self.naming_checks: list[Check] = []
 
     def plan(self, macro: str) -> InputRows:
-        source, given_id, given_key = self._source(), self._given_id(), self._given_key()
+        source = self._source()
+        given_id, given_key = self._given_id(source), self._given_key()
         updated_at = self._updated_at()
         reads = {field: self._field(field) for field in self.entity.fields}
 
@@ -152,13 +161,22 @@ class InputPlanner:
         if column := self.sources[0].source_column:
             source = self.reader.text("source", [joined_id(self.warehouse, [column])])
             self._require("source", source, f"{source} is null", "is missing", "Fill in the `source_column`")
-            return source
+            return self.add(source_now(self.values, source), "renamed_source")
         names = [self.warehouse.cast(self.warehouse.literal(each.name), TEXT) for each in self.sources]
         return self.reader.carry(names, TEXT, "source_name")
 
-    def _given_id(self) -> str | None:
-        ids = [joined_id(self.warehouse, each.id) for each in self.sources]
-        return self.reader.text("id", ids) if any(ids) else None
+    def _given_id(self, source: str) -> str | None:
+        ids = [joined_id(self.warehouse, each.id, self.entity.null_values) for each in self.sources]
+        if not any(ids):
+            return None
+        text = self.reader.text("id", ids, self.entity.null_values)
+        self._require_whole("record_id", text)
+        return self.add(id_now(self.values, source, text), "id_form")
+
+    def _require_whole(self, field: str, text: str) -> None:
+        """Ids that a spreadsheet has rounded would make strangers one entity, or one record."""
+        remedy = "Export the column as text, with all its digits"
+        self._require(field, text, is_rounded(self.warehouse, text), "is in exponent form", remedy)
 
     def _updated_at(self) -> str:
         if not any(each.updated_at for each in self.sources):
@@ -172,13 +190,18 @@ class InputPlanner:
         return read.value
 
     def _given_key(self) -> Read:
-        ids = [joined_id(self.warehouse, each.entity_id) for each in self.sources]
-        if self.key_type != TEXT:
-            return self.reader.read(
-                "entity_id", self.key_type, [Written(sql) if sql else None for sql in ids]
-            )
-        text = self.reader.text("entity_id", ids) if any(ids) else self.warehouse.null(TEXT)
-        return Read(text, text)
+        missing = self.entity.null_values
+        ids = [joined_id(self.warehouse, each.entity_id, missing) for each in self.sources]
+        if self.key_type == TEXT and not any(ids):
+            return Read(self.warehouse.null(TEXT), self.warehouse.null(TEXT))
+        if self.key_type == TEXT:
+            text = self.reader.text("entity_id", ids, missing)
+            key = Read(text, text)
+        else:
+            cells = [Written(sql) if sql else None for sql in ids]
+            key = self.reader.read("entity_id", self.key_type, cells, missing)
+        self._require_whole(self.entity.key.name, key.text)
+        return key
 
     def _field(self, field: Field) -> Read:
         cells = [self._written(source.cells.get(field.name)) for source in self.sources]

@@ -1,7 +1,7 @@
 """One dbt model, planned for one warehouse."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from survivorship.rules.types import Type
@@ -32,3 +32,7 @@ class Model:
     """Generic tests of the package, each with its severity."""
     is_fixed: bool = False
     """Its materialization is part of how it works, so the rule file's `config` does not change it."""
+
+    def preceded_by(self, *hooks: str) -> "Model":
+        """With these before its own pre-hooks."""
+        return replace(self, config={**self.config, "pre_hook": [*hooks, *self.config.get("pre_hook", ())]})

@@ -3,7 +3,8 @@
 from survivorship.errors import Mistake, MistakesError
 from survivorship.plan.corrections.reading import read_corrections
 from survivorship.plan.corrections.standing import corrections_model
-from survivorship.plan.identity import identity_models
+from survivorship.plan.guarding import guarded
+from survivorship.plan.identity.models import identity_models
 from survivorship.plan.input import plan_input
 from survivorship.plan.model import Model
 from survivorship.plan.records import records_model
@@ -22,7 +23,8 @@ _LONGEST_SUFFIX = "__dbt_backup"
 def plan_models(entity: Entity, warehouse: Warehouse) -> list[Model]:
     """Raises MistakesError for what the warehouse cannot do."""
     try:
-        models = _models(Values(entity, warehouse))
+        values = Values(entity, warehouse)
+        models = guarded(values, watched(values, rule_models(values)))
         _check_names(entity, warehouse, models)
     except UnsupportedFeatureError as error:
         message = f"{warehouse.name} does not support {error}."
@@ -30,11 +32,12 @@ def plan_models(entity: Entity, warehouse: Warehouse) -> list[Model]:
     return models
 
 
-def _models(values: Values) -> list[Model]:
+def rule_models(values: Values) -> list[Model]:
+    """Those from which the golden records come, without what keeps and guards them from run to run."""
     rows = plan_input(values)
     relation = values.entity.corrections
     corrections = read_corrections(values, rows.names, relation) if relation else None
-    models = [
+    return [
         records_model(values, rows),
         rejects_model(values, rows, corrections),
         *identity_models(values),
@@ -43,7 +46,6 @@ def _models(values: Values) -> list[Model]:
         golden_model(values),
         lineage_model(values),
     ]
-    return watched(values, rows, models)
 
 
 def _check_names(entity: Entity, warehouse: Warehouse, models: list[Model]) -> None:

@@ -2,10 +2,11 @@
 
 from typing import Final
 
-from survivorship.plan.erased import is_kept
+from survivorship.plan.erasure.digests import is_let_in
 from survivorship.plan.input import InputRows, reads_files
 from survivorship.plan.model import Model, ModelColumn
 from survivorship.plan.reading.checks import first_problem, stop_message
+from survivorship.plan.source_names import source_name_checks
 from survivorship.plan.sql import Cte, aliased, all_of, case, coalesce, over, query, select, union_all
 from survivorship.plan.values import Values
 from survivorship.rules.entity import Entity
@@ -36,9 +37,7 @@ def records_model(values: Values, rows: InputRows) -> Model:
     names = {column: values.key if column == entity.key else values.column(column) for column in content}
     columns = ["source", "record_id", *names.values()]
     # Saved copies and purges need a table to work on.
-    needs_table = (
-        reads_files(entity) or entity.identity or entity.watching.history or entity.watching.erasures
-    )
+    needs_table = reads_files(entity) or entity.identity or entity.watching.history or entity.watching.erases
     is_view = warehouse.cleans_in_view and not needs_table
 
     problem = rows.names.new("bad_value")
@@ -57,7 +56,7 @@ def records_model(values: Values, rows: InputRows) -> Model:
                 [
                     rows.is_current,
                     rows.is_named if entity.skips_bad_values else "true",
-                    is_kept(values, rows.source, rows.record_id),
+                    is_let_in(values, rows.source, rows.record_id),
                 ]
             ),
         ),
@@ -88,6 +87,7 @@ def records_model(values: Values, rows: InputRows) -> Model:
         ],
         sql=query([rows.ctes, cleaned, *repeats, checked], select(final, checked.name)),
         materialized="view" if is_view else "table",
+        config={"pre_hook": source_name_checks(values)},
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from survivorship.plan.corrections.reading import CorrectionRows
-from survivorship.plan.erased import is_kept
+from survivorship.plan.erasure.digests import is_kept
 from survivorship.plan.input import InputRows, reads_files
 from survivorship.plan.model import Model, ModelColumn
 from survivorship.plan.reading.checks import Check

@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Any, Final
 
 from survivorship.plan.model import Model, ModelColumn
+from survivorship.plan.renames import name_now
 from survivorship.plan.slots import call, shared
 from survivorship.plan.sql import Cte, Names, aliased, imported, indent, over, select
+from survivorship.plan.values import Values
 from survivorship.rules.types import INTEGER, TEXT
 from survivorship.warehouses.base import Warehouse
 
-FORMAT_VERSION: Final = 1
+FORMAT_VERSION: Final = 2
 
 # The materialization fills these in.
 RUN_COLUMNS: Final = (
@@ -58,6 +60,13 @@ def stored_rows(names: Names, label: str, relation: str, inline: bool = False) -
     return [rows, runs, Cte(names.new(label, "stored"), counted, inline=inline)]
 
 
+def named_rows(values: Values, log: Cte, columns: Sequence[str]) -> Cte:
+    """A log of records, each under the name that it has today."""
+    source, record_id = name_now(values)
+    named = [aliased(source, "source"), aliased(record_id, "record_id")]
+    return Cte(f"{log.name}_named", select([*named, *columns], log.name), inline=log.inline)
+
+
 def latest_rows(name: str, log: str, by: Sequence[str], columns: Sequence[str], where: str = "true") -> Cte:
     """The last row logged for each value of `by`."""
     ranked = select(["*", f"row_number() {over(by, 'run_number desc')} as age"], log, where=where)
@@ -74,3 +83,8 @@ def own_log(warehouse: Warehouse, model: str, columns: Sequence[ModelColumn]) ->
     """This target's log as it stands, with no dependency on its model. Empty before its first run."""
     lookup = call("survivorship.own_or", model, no_rows(warehouse, [*columns, *RUN_COLUMNS]))
     return shared(f"stored_{model.rpartition('__')[2]}", lookup)
+
+
+def run_reached(warehouse: Warehouse, model: str) -> str:
+    """The last run in this target's log, as a constant."""
+    return warehouse.cast(call("survivorship.run_reached", model), INTEGER)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
@@ -10,12 +10,13 @@ import pydantic
 
 from survivorship.errors import Position
 from survivorship.rules.config import Config, read_config
-from survivorship.rules.document import Document
+from survivorship.rules.document import Document, Where
 from survivorship.rules.fields import RESERVED_NAMES, WrittenField, WrittenType, check_name, read_fields
 from survivorship.rules.identity import Identity, IdentityKeys, read_identity
 from survivorship.rules.relations import Relation, RelationShape, read_optional_relation
+from survivorship.rules.renames import Home, WrittenHomes, read_former_homes, read_former_sources
 from survivorship.rules.scope import Scope
-from survivorship.rules.shape import Names, Scalars, Shape, named, read_shape, shorthand
+from survivorship.rules.shape import Names, Scalars, Shape, entity_name, named, read_shape, shorthand
 from survivorship.rules.sources import RecordsShape, Source, SourceShape, read_source
 from survivorship.rules.spec import Column, Field
 from survivorship.rules.survivorship import (
@@ -34,12 +35,6 @@ _BESIDE_THE_KEY = (
     "action", "candidates", "change", "decided_by", "distinct_values", "field", "golden_value", "kind",
     "made_at", "new_value", "old_value", "retired_id", "run_id", "status", "strategy", "value",
 )  # fmt: skip
-
-
-def entity_name(name: str) -> str:
-    if not (name.isascii() and name.isidentifier() and name[0].isalpha()):
-        raise ValueError("An entity's name becomes part of model names: use letters, digits and `_`.")
-    return name
 
 
 def _key_name(name: str) -> str:
@@ -61,6 +56,8 @@ class RuleFile(IdentityKeys, WatchingKeys):
     entity: Annotated[str, pydantic.AfterValidator(entity_name)] | None = None
     """The start of each model's name. Left out: the file's name."""
     description: str = ""
+    renamed_from: WrittenHomes = pydantic.Field(default_factory=list)
+    """The name, schema or database that the entity had before. Its stored tables are moved from there."""
     warehouses: Annotated[Names, pydantic.Field(min_length=1)] = pydantic.Field(
         default_factory=lambda: ["duckdb"]
     )
@@ -73,7 +70,7 @@ class RuleFile(IdentityKeys, WatchingKeys):
     """In place of `sources`, for records that are stacked in one relation."""
     fields: dict[str, WrittenField] = pydantic.Field(default_factory=dict)
     null_values: Scalars = pydantic.Field(default_factory=list)
-    """Spellings that mean missing in every field."""
+    """Spellings that mean missing in every field, and in ids."""
     on_bad_value: Literal["fail", "skip"] = "fail"
     """With `skip`, a value that cannot be read counts as missing and is listed in the rejects."""
     survivorship: WrittenSurvivorship | None = None
@@ -94,7 +91,13 @@ class Entity:
     sources: tuple[Source, ...]
     source_names: tuple[str, ...] | None
     """None when the data names the sources."""
+    named_sources: tuple[str, ...]
+    """Those that the rules mention, where the data names the sources."""
+    renamed_sources: Mapping[str, str]
+    """Today's name, by former name."""
+    former_homes: tuple[Home, ...]
     fields: tuple[Field, ...]
+    null_values: tuple[str, ...]
     skips_bad_values: bool
     decisions: tuple[Decision, ...]
     trust: Trust
@@ -113,6 +116,15 @@ class Entity:
         by_field = {decision.field.name: decision for decision in self.decisions}
         return tuple(by_field[field.name] for field in self.fields if field.output)
 
+    @property
+    def has_stable_ids(self) -> bool:
+        return bool(self.identity and self.identity.stable_ids)
+
+    @property
+    def keeps_state(self) -> bool:
+        """Whether a run leaves something behind that the next one builds on."""
+        return self.watching.is_used or self.has_stable_ids
+
     def model(self, role: str) -> str:
         return f"{self.name}__{role}"
 
@@ -127,8 +139,9 @@ def read_entity(document: Document, dialects: Mapping[str, str]) -> Entity:
     fields = read_fields(scope, shape.fields, shape.null_values)
     sources = _read_sources(scope, shape, fields)
     survivorship = shape.survivorship or SurvivorshipShape()
+    entity_called = shape.entity or _name_from_file(document)
     entity = Entity(
-        name=shape.entity or _name_from_file(document),
+        name=entity_called,
         file=document.name,
         description=shape.description,
         warehouses={name: document.position(("warehouses", i)) for i, name in enumerate(shape.warehouses)},
@@ -136,7 +149,11 @@ def read_entity(document: Document, dialects: Mapping[str, str]) -> Entity:
         key=key,
         sources=sources,
         source_names=None if scope.sources is None else tuple(scope.sources),
+        named_sources=(),
+        renamed_sources=read_former_sources(scope, _former_names(scope, shape)),
+        former_homes=read_former_homes(shape.renamed_from, entity_called),
         fields=fields,
+        null_values=tuple(shape.null_values),
         skips_bad_values=shape.on_bad_value == "skip",
         decisions=read_decisions(scope, survivorship, fields),
         trust=read_trust(scope, survivorship.trust),
@@ -145,8 +162,32 @@ def read_entity(document: Document, dialects: Mapping[str, str]) -> Entity:
         watching=read_watching(scope, shape),
         config=read_config(scope, shape.config is not None),
     )
+    _check_erasable(scope, entity)
     document.check()
-    return entity
+    return replace(entity, named_sources=tuple(dict.fromkeys(scope.named_sources)))
+
+
+def _former_names(scope: Scope, shape: RuleFile) -> dict[str, tuple[Where, list[str]]]:
+    if not shape.records:
+        return {n: (("sources", n, "renamed_from"), each.renamed_from) for n, each in shape.sources.items()}
+    where = ("records", "renamed_from")
+    for name in shape.records.renamed_from:
+        scope.source((*where, name), name)
+    return {name: ((*where, name), former) for name, former in shape.records.renamed_from.items()}
+
+
+def _check_erasable(scope: Scope, entity: Entity) -> None:
+    """A record that is named by its content is a new one after any edit. Only a key could keep it out."""
+    if not entity.watching.erasures:
+        return
+    for source in entity.sources:
+        where = ("sources", source.name) if scope.document.has(("sources", source.name)) else ("records",)
+        has_key = source.entity_id and not entity.identity
+        if not (source.id or has_key or scope.document.holds_damage(where)):
+            message = (
+                "`erasures` needs an `id` here. Without one, any edit would bring an erased record back."
+            )
+            scope.document.report(where, message, key=True)
 
 
 def _name_from_file(document: Document) -> str:

@@ -35,6 +35,8 @@ class Scope:
     sources: list[str] | None = None
     """None when the data names the sources."""
     has_updated_at: bool = True
+    named_sources: list[str] = field(default_factory=list)
+    """The sources that were mentioned and could not be checked, since the data names them."""
 
     def report(self, where: Where, message: str) -> None:
         self.document.report(where, message)
@@ -46,7 +48,9 @@ class Scope:
         return Column(name, field_type) if field_type else None
 
     def source(self, where: Where, name: str) -> str:
-        if self.sources is not None:
+        if self.sources is None:
+            self.named_sources.append(name)
+        else:
             self.document.knows(where, "source", name, self.sources)
         return name
 

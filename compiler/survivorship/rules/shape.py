@@ -78,6 +78,12 @@ def one_of(kind: str, choices: Iterable[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def entity_name(name: str) -> str:
+    if not (name.isascii() and name.isidentifier() and name[0].isalpha()):
+        raise ValueError("An entity's name becomes part of model names: use letters, digits and `_`.")
+    return name
+
+
 def _refuse_blank(value: Any) -> Any:
     if value in (None, "", []):
         raise ValueError(_BLANK)

@@ -12,10 +12,11 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from survivorship.errors import unknown
+from survivorship.errors import Position, unknown
 from survivorship.rules.document import Where
 from survivorship.rules.fields import Formats, SpellingShape
 from survivorship.rules.relations import Relation, RelationShape, read_relation
+from survivorship.rules.renames import read_id_form
 from survivorship.rules.scope import Scope
 from survivorship.rules.shape import NOT_BLANK, Names, named, shorthand
 from survivorship.rules.spec import Cell, Field, Spelling, Sql
@@ -44,9 +45,13 @@ _Columns = dict[str, Annotated[ColumnShape, shorthand(named("column"), str | Col
 _Given = Annotated[str | None, NOT_BLANK]
 
 
-class SourceShape(RelationShape, SpellingShape):
+class _RowsShape(RelationShape, SpellingShape):
     id: Annotated[Names, NOT_BLANK] = pydantic.Field(default_factory=list)
     """The column or columns that name a record. Without it, a record is named by its content."""
+    id_form: _Given = None
+    """SQL over `id` that gives the one form of ids, in the source and in what was stored before."""
+    erased_with: Names | None = None
+    """The entity whose golden key `id` is. Its erasures reach what is stored here."""
     entity_id: Annotated[Names | None, NOT_BLANK] = None
     """The column or columns that say which entity a record belongs to."""
     updated_at: _Given = None
@@ -61,17 +66,28 @@ class SourceShape(RelationShape, SpellingShape):
     """The fields that this source has, and the column or SQL for each. Left out: every field, by name."""
 
 
-class RecordsShape(SourceShape):
+class SourceShape(_RowsShape):
+    renamed_from: Names = pydantic.Field(default_factory=list)
+    """The names that this source had before."""
+
+
+class RecordsShape(_RowsShape):
     source_column: _Given = None
     """The column that names each row's source."""
+    renamed_from: dict[str, Names] = pydantic.Field(default_factory=dict)
+    """By source, the names that it had before."""
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
+    position: Position
     relation: Relation
     source_column: str | None
     id: tuple[str, ...]
+    id_form: Sql | None
+    erased_with: tuple[str, ...] | None
+    """The entities whose key the id is. None where the rule file does not say."""
     entity_id: tuple[str, ...]
     updated_at: Cell | None
     version: Cell | None
@@ -102,16 +118,22 @@ class Source:
 
 
 def read_source(
-    scope: Scope, where: Where, name: str, shape: SourceShape, fields: tuple[Field, ...]
+    scope: Scope, where: Where, name: str, shape: _RowsShape, fields: tuple[Field, ...]
 ) -> Source:
     if shape.version and not shape.id and not scope.document.is_damaged((*where, "id")):
         scope.report((*where, "version"), "`version` needs an `id`, which says whose versions these are.")
+    for key in ("id_form", "erased_with"):
+        if getattr(shape, key) and not shape.id and not scope.document.is_damaged((*where, "id")):
+            scope.report((*where, key), f"`{key}` needs an `id`.")
     time = Spelling(formats=tuple(shape.updated_at_format or shape.format or ()), timezone=shape.timezone)
     return Source(
         name=name,
+        position=scope.document.position((*where, "erased_with")),
         relation=read_relation(scope, where, shape),
         source_column=shape.source_column if isinstance(shape, RecordsShape) else None,
         id=tuple(shape.id),
+        id_form=read_id_form(scope, (*where, "id_form"), shape.id_form) if shape.id_form else None,
+        erased_with=None if shape.erased_with is None else tuple(shape.erased_with),
         entity_id=tuple(shape.entity_id or ()),
         updated_at=Cell(shape.updated_at, time) if shape.updated_at else None,
         version=Cell(shape.version, time) if shape.version else None,
@@ -120,7 +142,7 @@ def read_source(
     )
 
 
-def _read_cells(scope: Scope, where: Where, shape: SourceShape, fields: tuple[Field, ...]) -> dict[str, Cell]:
+def _read_cells(scope: Scope, where: Where, shape: _RowsShape, fields: tuple[Field, ...]) -> dict[str, Cell]:
     spellings = {field.name: replace(shape.over(field.spelling), timezone=shape.timezone) for field in fields}
     if shape.columns is None:
         return {name: Cell(name, spelling) for name, spelling in spellings.items()}

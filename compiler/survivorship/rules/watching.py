@@ -1,10 +1,11 @@
-"""The keys for scheduled runs: `incremental`, `history`, `erasures` and `monitor`."""
+"""The keys for scheduled runs: `incremental`, `history`, `erasures`, `releases`, `monitor` and `brakes`."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import pydantic
 
+from survivorship.rules.brakes import Brakes
 from survivorship.rules.relations import Relation, RelationShape, read_optional_relation
 from survivorship.rules.scope import Scope
 from survivorship.rules.shape import Names, Shape, shorthand
@@ -37,7 +38,11 @@ class WatchingKeys(Shape):
     """Keep each version of each golden record, each run's changes, and copies to roll back to."""
     erasures: RelationShape | None = None
     """`source` and `record_id` of records whose whole entity is to be erased."""
+    releases: RelationShape | None = None
+    """`source` and `record_id` of records that were erased along with someone else, and may come back."""
     monitor: MonitorShape | None = None
+    brakes: Brakes | None = None
+    """The limits past which a run stops before it changes anything."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +50,24 @@ class Watching:
     incremental: bool
     history: HistoryShape | None
     erasures: Relation | None
+    releases: Relation | None
     monitored: tuple[str, ...]
     on_new_drift: str
+    written_brakes: Brakes | None
+    followed: tuple[tuple[str, str], ...] = ()
+    """Pairs of a source, and an entity that erases and whose keys are that source's ids."""
+
+    @property
+    def brakes(self) -> Brakes:
+        return self.written_brakes or Brakes()
+
+    @property
+    def erases(self) -> bool:
+        return bool(self.erasures or self.releases or self.followed)
 
     @property
     def is_used(self) -> bool:
-        return bool(self.incremental or self.history or self.erasures or self.monitored)
+        return bool(self.incremental or self.history or self.erases or self.monitored or self.written_brakes)
 
 
 def read_watching(scope: Scope, keys: WatchingKeys) -> Watching:
@@ -60,6 +77,8 @@ def read_watching(scope: Scope, keys: WatchingKeys) -> Watching:
         history=keys.history,
         on_new_drift=keys.monitor.on_new_drift if keys.monitor else "ignore",
         erasures=read_optional_relation(scope, ("erasures",), keys.erasures),
+        releases=read_optional_relation(scope, ("releases",), keys.releases),
+        written_brakes=keys.brakes,
         monitored=tuple(
             dict.fromkeys(scope.source(("monitor", "sources", i), n) for i, n in enumerate(names))
         ),

@@ -14,7 +14,7 @@
 {# Where a model is built in this target. One that the rules no longer ask for is sought beside the records. #}
 {% macro own_relation(name) %}
     {% set node = survivorship.model_node(name) %}
-    {% set home = node or survivorship.model_node(name.removesuffix("__open").rpartition("__")[0] ~ "__records") %}
+    {% set home = node or survivorship.model_node(modules.re.sub("(__open|__done|__pruned)$", "", name).rpartition("__")[0] ~ "__records") %}
     {{ return(api.Relation.create(
         database=home.database, schema=home.schema, identifier=node.alias if node else name, type="table"
     )) }}
@@ -40,6 +40,11 @@
 
 {% macro table_columns(relation) %}
     {{ return(adapter.get_columns_in_relation(relation) | map(attribute="name") | map("lower") | list) }}
+{% endmacro %}
+
+
+{% macro run_reached(name) %}
+    {{ return(survivorship.last_run(survivorship.own_or(name, ""))) }}
 {% endmacro %}
 
 

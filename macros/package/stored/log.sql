@@ -33,7 +33,7 @@
 {% endmacro %}
 
 
-{# Makes sure that the table exists, and is the target's own. #}
+{# Makes sure that the table exists, is the target's own, and has today's columns. #}
 {% macro open_log(log, columns) %}
     {% if survivorship.own_table(log) is none %}
         {% set nothing %}
@@ -42,11 +42,30 @@
             where 1 = 0
         {% endset %}
         {% do survivorship.create_table(log, nothing) %}
+    {% elif not survivorship.is_trial_run() %}
+        {% set added = survivorship.added_nulls(log, columns) %}
+        {% if added %}{% do survivorship.swap_in(log, "select *" ~ added ~ " from " ~ log) %}{% endif %}
     {% endif %}
     {% if target.type in ("postgres", "redshift") %}
         {# Another run's insert waits, and then sees this one's. #}
         {% do survivorship.execute_sql("lock table " ~ log ~ (" in exclusive mode" if target.type == "postgres")) %}
     {% endif %}
+{% endmacro %}
+
+
+{# To follow `select *`: the columns that a table of an older format lacks. #}
+{% macro added_nulls(table, columns) %}
+    {% set present, nulls = survivorship.table_columns(table), [] %}
+    {% for name, type in columns.items() if name not in present %}
+        {% do nulls.append(", cast(null as " ~ type ~ ") as " ~ name) %}
+    {% endfor %}
+    {{ return(nulls | join) }}
+{% endmacro %}
+
+
+{% macro nulls_for_missing_columns(name, columns) %}
+    {% set table = execute and graph.nodes and survivorship.current_copy(survivorship.own_relation(name)) %}
+    {{ return(survivorship.added_nulls(table, columns) if table else "") }}
 {% endmacro %}
 
 
@@ -65,10 +84,12 @@
 {% endmacro %}
 
 
-{% macro append_sql(log, stored, sql) %}
+{# The rows are numbered after the log's last run, and after the run `beyond`. #}
+{% macro append_sql(log, stored, sql, beyond=0) %}
     {%- set run_at = survivorship.clock(run_started_at) -%}
     {%- set version, number, recorded_at = run_query(
-        "select max(format_version) as version, max(run_number) as number, max(recorded_at) as latest from " ~ log
+        "select max(format_version) as version, max(run_number) as number,"
+        ~ " max(case when run_id <> '" ~ invocation_id ~ "' then recorded_at end) as latest from " ~ log
     ).rows[0].values() -%}
 
     {%- do survivorship.check_format(log, version, stored.format_version) -%}
@@ -80,7 +101,7 @@
 
     {%- set run = {
         "format_version": stored.format_version,
-        "run_number": (number or 0) | int + 1,
+        "run_number": [(number or 0) | int, beyond] | max + 1,
         "run_id": "'" ~ invocation_id ~ "'",
         "run_at": "'" ~ run_at ~ "'",
         "recorded_at": "'" ~ survivorship.clock(modules.datetime.datetime.now(modules.pytz.utc)) ~ "'",

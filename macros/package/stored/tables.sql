@@ -48,16 +48,21 @@
 {% endmacro %}
 
 
+{% macro rename_table(relation, to) %}
+    {% do adapter.rename_relation(relation, to) %}
+    {# The renamed entry keeps the quoting with which the warehouse listed it. #}
+    {% do adapter.cache_dropped(to) %}
+    {% do survivorship.cache_table(to) %}
+{% endmacro %}
+
+
 {# The table, ready to be written to, or none. #}
 {% macro own_table(relation) %}
     {% set existing = survivorship.current_copy(relation) %}
     {% if existing is none %}
         {{ return(none) }}
     {% elif existing.identifier | lower != relation.identifier | lower %}
-        {% do adapter.rename_relation(existing, relation) %}
-        {# The renamed entry keeps the quoting with which the warehouse listed it. #}
-        {% do adapter.cache_dropped(relation) %}
-        {% do survivorship.cache_table(relation) %}
+        {% do survivorship.rename_table(existing, relation) %}
     {% elif existing.is_view %}
         {# `dbt clone` leaves a view of another target's table, which must not be written through. #}
         {% do survivorship.swap_in(relation, "select * from " ~ relation) %}
@@ -77,7 +82,7 @@
         {% do survivorship.create_table(successor, select) %}
     {% endif %}
     {% do survivorship.drop_table(relation) %}
-    {% do adapter.rename_relation(successor, relation) %}
+    {% do survivorship.rename_table(successor, relation) %}
 {% endmacro %}
 
 
@@ -87,10 +92,36 @@
 {% endmacro %}
 
 
+{# On the others that depends on the table's format, and Delta refuses nested subqueries. #}
+{% macro changes_rows_in_place() %}
+    {{ return(target.type not in ("spark", "databricks", "trino")) }}
+{% endmacro %}
+
+
+{# `changes` has SQL for each column that it sets. #}
+{% macro update_rows(relation, changes, condition) %}
+    {% if survivorship.changes_rows_in_place() %}
+        {% set update %}
+            update {{ relation }}
+            set {% for name, sql in changes.items() %}{{ name }} = {{ sql }}{{ ", " if not loop.last }}{% endfor %}
+            where {{ condition }}
+        {% endset %}
+        {% do survivorship.execute_sql(update) %}
+    {% else %}
+        {% set rewritten %}
+            select {% for name in survivorship.table_columns(relation) -%}
+                {{ "case when is_updated then " ~ changes[name] ~ " else " ~ name ~ " end as " if name in changes }}{{ name }}{{ ", " if not loop.last }}
+            {%- endfor %}
+            from (select *, {{ condition }} as is_updated from {{ relation }}) as judged
+        {% endset %}
+        {% do survivorship.swap_in(relation, rewritten) %}
+    {% endif %}
+{% endmacro %}
+
+
 {% macro delete_rows(relation, condition) %}
     {% if survivorship.own_table(relation) is none %}
-    {% elif target.type in ("spark", "databricks", "trino") %}
-        {# Whether these can delete depends on the table's format, and Delta refuses nested subqueries. #}
+    {% elif not survivorship.changes_rows_in_place() %}
         {% set kept = "case when " ~ condition ~ " then 0 else 1 end = 1" %}
         {% do survivorship.swap_in(relation, "select * from " ~ relation ~ " where " ~ kept) %}
     {% else %}

@@ -1,6 +1,6 @@
 {# Written by `survivorship compile` as customer/customer__lineage.sql. Edit the rule file, not this. -#}
 
-{{ survivorship.require(1, 'rules/customer.yml', ['duckdb']) -}}
+{{ survivorship.require(2, 'rules/customer.yml', ['duckdb']) -}}
 {{ config(
     materialized='table',
     pre_hook=['{{ survivorship.forget_fingerprints(this) }}']

@@ -1,14 +1,16 @@
 """A project's rule files, and keeping its generated files in step with them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from survivorship.commands.support.homes import check_homes, home_line, home_of
 from survivorship.emit.files import Layout, entity_files, header
 from survivorship.errors import Mistake, MistakesError, UserError, unknown
 from survivorship.rules.document import Document
 from survivorship.rules.entity import Entity, read_entity
+from survivorship.rules.erasing import follow_erasures
 from survivorship.warehouses import dialects
 
 
@@ -41,7 +43,7 @@ def load_entities(root: Path) -> list[Entity]:
             )
     if mistakes:
         raise MistakesError(mistakes)
-    return list(entities.values())
+    return follow_erasures(list(entities.values()))
 
 
 def load_entity(root: Path, name: str) -> Entity:
@@ -51,9 +53,13 @@ def load_entity(root: Path, name: str) -> Entity:
     return entities[name]
 
 
-def pending_changes(root: Path) -> Changes:
-    """What compiling would write and delete. It fails if that would touch a file that is not ours."""
-    entities, layout = load_entities(root), _layout(root)
+def pending_changes(root: Path, forgotten: Collection[str] = ()) -> Changes:
+    """What compiling would write and delete. It fails if that would touch a file that is not ours.
+
+    It also fails where stored tables would be left behind, unless their entity is among the `forgotten`.
+    """
+    entities, settings = load_entities(root), project_settings(root)
+    layout = _layout(settings)
     wanted: dict[PurePosixPath, str] = {}
     mistakes: list[Mistake] = []
     for entity in entities:
@@ -61,10 +67,13 @@ def pending_changes(root: Path) -> Changes:
             wanted |= entity_files(entity, layout)
         except MistakesError as error:
             mistakes += error.mistakes
+        if (volumes := layout.models / entity.name / f"{entity.model('volumes')}.sql") in wanted:
+            wanted[volumes] += home_line(home_of(entity, settings))
     if mistakes:
         raise MistakesError(mistakes)
 
     ours = dict(_generated_files(root, layout))
+    check_homes(entities, settings, ours, forgotten)
     if not entities and not ours:
         raise UserError(f"There is no rule file in {root / 'rules'}. Write one, or run `survivorship init`.")
     if foreign := [str(p) for p in wanted if p not in ours and os.path.lexists(root / p)]:
@@ -93,9 +102,7 @@ def project_settings(root: Path) -> dict[str, object]:
     return settings if isinstance(settings, dict) else {}
 
 
-def _layout(root: Path) -> Layout:
-    settings = project_settings(root)
-
+def _layout(settings: Mapping[str, object]) -> Layout:
     def folder(key: str, usual: str) -> PurePosixPath:
         listed = settings.get(key)
         plain = [path for path in listed if "{{" not in path] if isinstance(listed, list) else []

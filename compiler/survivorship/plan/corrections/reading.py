@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from survivorship.plan.reading.checks import Check, unreadable
 from survivorship.plan.reading.reader import Input, Read, Reader, Written
 from survivorship.plan.relations import relation_sql
+from survivorship.plan.renames import name_now
 from survivorship.plan.slots import shared
 from survivorship.plan.sql import Names, case, cte_list
 from survivorship.plan.values import Values
@@ -42,6 +43,7 @@ def read_corrections(values: Values, names: Names, relation: Relation) -> Correc
     source, record_id, named, action, expires = map(
         text, ("source", "record_id", "field", "action", "expires")
     )
+    source, record_id = name_now(values, source, record_id)
     known = ((f"lower({named}) = lower({literal(f.name)})", literal(f.name)) for f in entity.fields)
     field = reader.layers.add(case(known), "corrected_field")
     action = reader.layers.add(f"lower({action})", "correction_action")

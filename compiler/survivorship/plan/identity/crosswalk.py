@@ -8,40 +8,45 @@ from survivorship.plan.sql import Cte, case, query, select
 from survivorship.rules.types import INTEGER, TEXT
 
 _OWN_NAME = "source || ':' || record_id"
+# A cluster's key is read from its first record.
+_IS_FIRST = "clustered.node = clustered.cluster_id"
 
 
 def crosswalk_model(matching: Matching) -> Model:
     identity, key = matching.identity, matching.entity.key
-    if identity.given and not identity.stable_ids:
-        given = _as_key(matching, f"coalesce({GIVEN_ID.name}, {_OWN_NAME})")
-        columns = ["source", "record_id", f"{given} as {matching.values.key}"]
-        sql = query([matching.imported("match_records")], select(columns, "match_records"))
-    else:
-        rows = select(
-            ["clustered.source", "clustered.record_id", f"cluster_keys.cluster_key as {matching.values.key}"],
-            "clustered",
-            "left join cluster_keys on cluster_keys.cluster_id = clustered.cluster_id",
-        )
-        sql = query([*matching.clustered(), *_cluster_keys(matching)], rows)
+    ctes = _stable_keys(matching) if identity.stable_ids else unstable_keys(matching)
     meaning = "The entity's key." + (" Null for a record that is not attached." if identity.link else "")
     return Model(
         role="crosswalk",
         description="One row per record, with the entity that it belongs to.",
         columns=[SOURCE_COLUMN, RECORD_ID_COLUMN, ModelColumn(key.name, key.type, meaning)],
-        sql=sql,
+        sql=query(ctes[:-1], ctes[-1].sql),
         grain=["source", "record_id"],
         is_fixed=True,
     )
 
 
-def _cluster_keys(matching: Matching) -> list[Cte]:
-    """A cluster's key is read from its first record."""
-    is_first = "clustered.node = clustered.cluster_id"
-    if not matching.identity.stable_ids:
-        name = _as_key(matching, "record_id" if matching.identity.link else _OWN_NAME)
-        return [
-            Cte("cluster_keys", select(["cluster_id", f"{name} as cluster_key"], "clustered", where=is_first))
-        ]
+def unstable_keys(matching: Matching) -> list[Cte]:
+    """Without stable ids. The last CTE has the crosswalk's rows."""
+    if matching.identity.given:
+        given = _as_key(matching, f"coalesce({GIVEN_ID.name}, {_OWN_NAME})")
+        columns = ["source", "record_id", f"{given} as {matching.values.key}"]
+        return [matching.imported("match_records"), Cte("keyed", select(columns, "match_records"))]
+    name = _as_key(matching, "record_id" if matching.identity.link else _OWN_NAME)
+    keys = select(["cluster_id", f"{name} as cluster_key"], "clustered", where=_IS_FIRST)
+    return [*matching.clustered(), Cte("cluster_keys", keys), _keyed(matching)]
+
+
+def _keyed(matching: Matching) -> Cte:
+    rows = select(
+        ["clustered.source", "clustered.record_id", f"cluster_keys.cluster_key as {matching.values.key}"],
+        "clustered",
+        "left join cluster_keys on cluster_keys.cluster_id = clustered.cluster_id",
+    )
+    return Cte("keyed", rows)
+
+
+def _stable_keys(matching: Matching) -> list[Cte]:
     number = matching.warehouse.cast(
         "coalesce(latest.stable_id, -clustered.cluster_id)", matching.entity.key.type
     )
@@ -49,10 +54,11 @@ def _cluster_keys(matching: Matching) -> list[Cte]:
         ["clustered.cluster_id", f"{number} as cluster_key"],
         "clustered",
         f"left join latest on {same_record('latest', 'clustered')}",
-        where=is_first,
+        where=_IS_FIRST,
     )
     note = "A run that stores nothing, as under --sample, gives new entities negative ids."
-    return [*assignments(matching.ref("ids")), Cte("cluster_keys", keys, note)]
+    log = assignments(matching.values, matching.ref("ids"))
+    return [*matching.clustered(), *log, Cte("cluster_keys", keys, note), _keyed(matching)]
 
 
 def _as_key(matching: Matching, text: str) -> str:

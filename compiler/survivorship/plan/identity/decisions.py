@@ -1,14 +1,26 @@
 """A steward's `match` and `distinct` pairs."""
 
+from collections.abc import Callable
+
 from survivorship.plan.identity.matching import PAIR, Matching
 from survivorship.plan.relations import relation_sql
+from survivorship.plan.renames import name_now
 from survivorship.plan.sql import Cte, case, imported, select
+from survivorship.plan.values import Values
 from survivorship.rules.relations import Relation
+
+
+def pair_now(values: Values, cell: Callable[[str], str] = str) -> list[str]:
+    """The columns of `PAIR`, with both records named as they are today."""
+    cells = [cell(name) for name in PAIR]
+    return [*name_now(values, *cells[:2]), *name_now(values, *cells[2:])]
 
 
 def read_decisions(matching: Matching, relation: Relation) -> list[Cte]:
     """Reads `match_records`. In the CTE `decisions`, an unknown record has a null node."""
-    cells = [f"{matching.cell(name)} as {name}" for name in PAIR]
+    cells = [
+        f"{sql} as {name}" for sql, name in zip(pair_now(matching.values, matching.cell), PAIR, strict=True)
+    ]
     word = f"lower({matching.cell('decision')}) as decision"
     pair = " || ".join(
         f"{before} || coalesce({name}, '?')"

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from survivorship.errors import UserError
 from survivorship.plan.inspecting.built import Built
 from survivorship.plan.model import Model
-from survivorship.plan.models import plan_models
+from survivorship.plan.models import rule_models
 from survivorship.plan.slots import THIS, ref
 from survivorship.plan.sql import Cte, aliased, query, select
+from survivorship.plan.values import Values
+from survivorship.warehouses.base import UnsupportedFeatureError
 
 # These are planned afresh even where they stand on a model that cannot be.
 _ALWAYS_PLANNED = ("records", "corrections", "trust", "golden")
@@ -22,9 +25,12 @@ class Preview:
 
 def preview(built: Built) -> Preview:
     entity = built.entity
-    # How rows are kept from run to run does not change them.
-    watching = replace(entity.watching, incremental=False, history=None, monitored=())
-    models = {model.role: model for model in plan_models(replace(entity, watching=watching), built.warehouse)}
+    # Like new requests, new releases wait for a run.
+    unreleased = replace(entity, watching=replace(entity.watching, releases=None))
+    try:
+        models = {model.role: model for model in rule_models(Values(unreleased, built.warehouse))}
+    except UnsupportedFeatureError as error:
+        raise UserError(f"{built.warehouse.name} does not support {error}.") from error
     ctes: dict[str, Cte] = {}
     as_built = []
 

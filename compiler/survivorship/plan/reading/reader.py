@@ -40,6 +40,11 @@ class Read:
     is_bad: str = "false"
 
 
+def unless_among(warehouse: Warehouse, text: str, null_values: Sequence[str]) -> str:
+    spellings = ", ".join(dict.fromkeys(warehouse.literal(each.strip().lower()) for each in null_values))
+    return case([(f"lower({text}) not in ({spellings})", text)]) if spellings else text
+
+
 class Reader:
     """Each method takes one entry per input, with None for an input that lacks the value."""
 
@@ -73,7 +78,8 @@ class Reader:
         """Takes SQL that is known to be text."""
         raw = self.carry(texts, TEXT, label, "raw")
         trimmed = self.layers.add(self._trimmed(raw), label, "text", stage=TRIMMED)
-        return self.layers.add(self._unless_among(trimmed, null_values), label, "given", stage=TRIMMED)
+        given = unless_among(self._warehouse, trimmed, null_values)
+        return self.layers.add(given, label, "given", stage=TRIMMED)
 
     def read(
         self, label: str, to: Type, cells: Sequence[Written | None], null_values: Sequence[str] = ()
@@ -186,7 +192,7 @@ class Reader:
         )
         elements = warehouse.map_list(split, self._trimmed)
         if null_values:
-            elements = warehouse.map_list(elements, lambda item: self._unless_among(item, null_values))
+            elements = warehouse.map_list(elements, lambda item: unless_among(warehouse, item, null_values))
         value = elements = self.layers.add(elements, label, "elements", stage=PARSED)
         is_bad = f"{text} is not null and {split} is null"
         if to.element == INTEGER:
@@ -202,12 +208,6 @@ class Reader:
 
     def _trimmed(self, text: str) -> str:
         return shared("trim", self._warehouse.trim(variable("text")), {"text": text})
-
-    def _unless_among(self, text: str, null_values: Sequence[str]) -> str:
-        spellings = ", ".join(
-            dict.fromkeys(self._warehouse.literal(each.strip().lower()) for each in null_values)
-        )
-        return case([(f"lower({text}) not in ({spellings})", text)]) if spellings else text
 
     def _unless_value(self, value: str, of: Type, null_values: Sequence[str]) -> str:
         """`-1` means missing however it is written, and in a typed column too."""

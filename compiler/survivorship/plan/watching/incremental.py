@@ -36,7 +36,7 @@ def incremental(values: Values, model: Model) -> Model:
         return model
     if not entity.watching.incremental or _CLOCK.search(model.sql):
         # Fingerprints left from an incremental past would no longer describe the table.
-        return replace(model, config={"pre_hook": call("survivorship.forget_fingerprints", THIS)})
+        return replace(model, config={"pre_hook": [call("survivorship.forget_fingerprints", THIS)]})
 
     names = values.new_names()
     records = keyed_records(values, names)

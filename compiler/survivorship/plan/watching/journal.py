@@ -8,11 +8,12 @@ rule file and any version can be deleted on its own. A `member` row says where a
 from collections.abc import Mapping
 from typing import Final
 
+from survivorship.plan.brakes.volumes import source_sizes
 from survivorship.plan.keyed import keyed_records
 from survivorship.plan.model import Model, ModelColumn
 from survivorship.plan.slots import THIS, call, ref
 from survivorship.plan.sql import Cte, Names, aliased, case, imported, over, query, select, union_all, unpivot
-from survivorship.plan.stored import latest_rows, stored_model, stored_rows
+from survivorship.plan.stored import latest_rows, named_rows, stored_model, stored_rows
 from survivorship.plan.values import Values
 from survivorship.rules.spec import Column
 from survivorship.rules.types import INTEGER, TEXT
@@ -36,7 +37,7 @@ def journal_model(values: Values) -> Model:
     entity, warehouse = values.entity, values.warehouse
     stored = stored_rows(Names(()), "journal", THIS, inline=warehouse.reuses_ctes)
     log = stored[-1].name
-    ctes = [*stored, *_members(values, log)]
+    ctes = [*stored, *_members(values, stored[-1])]
     selects = [_entries(values, "member", {name: name for name in ("entity_key", *_RECORD)}, "moved_members")]
     if entity.watching.history:
         ctes += [*_versions(values, log), *_values(values, log), *_kin(values)]
@@ -63,9 +64,12 @@ def entity_key(values: Values) -> str:
     return aliased(values.warehouse.to_text(values.key, values.entity.key.type), "entity_key")
 
 
-def _members(values: Values, log: str) -> list[Cte]:
+def _members(values: Values, log: Cte) -> list[Cte]:
     records = keyed_records(values, Names(()))
-    before = latest_rows("old_members", log, _RECORD, ["entity_key as old_key"], where="kind = 'member'")
+    named = named_rows(values, log, ["entity_key", "kind", "run_number"])
+    before = latest_rows(
+        "old_members", named.name, _RECORD, ["entity_key as old_key"], where="kind = 'member'"
+    )
     now = Cte("members", select([entity_key(values), *_RECORD], records[-1].name))
     moved = select(
         ["entity_key", "old_key", *_RECORD],
@@ -73,7 +77,7 @@ def _members(values: Values, log: str) -> list[Cte]:
         f"left join {before.name} using (source, record_id)",
         where=values.warehouse.differs("entity_key", "old_key"),
     )
-    return [*records, before, now, Cte("moved_members", moved)]
+    return [*records, named, before, now, Cte("moved_members", moved)]
 
 
 def _versions(values: Values, log: str) -> list[Cte]:
@@ -90,8 +94,6 @@ def _versions(values: Values, log: str) -> list[Cte]:
     )
     old = ["digest as old_digest", "run_number as previous_run"]
     # An empty table beside sources that are not is what `--empty` left behind, and ends no entity.
-    volumes = stored_rows(Names(()), "volumes", ref(entity.model("volumes")))
-    sizes = latest_rows("source_sizes", volumes[-1].name, ["source"], ["records"])
     is_real = "(select count(*) from golden) > 0 or (select coalesce(sum(records), 0) from source_sizes) = 0"
     changed = select(
         ["entity_key", "old_digest", "new_digest", "previous_run"],
@@ -104,8 +106,7 @@ def _versions(values: Values, log: str) -> list[Cte]:
         Cte("golden_texts", spelled, inline=warehouse.reuses_ctes),
         Cte("new_versions", digests),
         latest_rows("old_versions", log, ["entity_key"], old, where="kind = 'version'"),
-        *volumes,
-        sizes,
+        *source_sizes(values, ref(entity.model("volumes"))),
         Cte("changed", changed),
     ]
 

@@ -134,6 +134,8 @@ trimmed as not materialized (
 trimmed_2 as not materialized (
     select
         *,
+        case when lower(id_text) not in ('n/a', 'unknown') then id_text end as id_given,
+        case when lower(entity_id_text) not in ('n/a', 'unknown') then entity_id_text end as entity_id_given,
         case when lower(name_text) not in ('n/a', 'unknown') then name_text end as name_given,
         case when lower(email_text) not in ('n/a', 'unknown') then email_text end as email_given,
         case when lower(phone_text) not in ('n/a', 'unknown') then phone_text end as phone_given,
@@ -246,7 +248,7 @@ typed as not materialized (
 named as not materialized (
     select
         *,
-        coalesce(entity_id_text, source_name || ':' || id_text) as entity_key
+        coalesce(entity_id_given, source_name || ':' || id_given) as entity_key
     from typed
 ),
 

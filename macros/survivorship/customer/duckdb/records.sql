@@ -9,7 +9,7 @@ with
 cleaned as not materialized (
     select
         source_name as source,
-        id_text as record_id,
+        id_given as record_id,
         entity_key as "customer_id",
         updated_at_read as updated_at,
         name_given as "name",
@@ -22,7 +22,15 @@ cleaned as not materialized (
         tags_read as "tags",
         city_given as "city",
         case
-            when id_text is null then 'record_id' || ' value [' || coalesce(id_text, '') || '] is missing. Give every row an `id`'
+            when case
+                when (position('+' in id_given) > 0 or position('.' in id_given) > 0 or position(',' in id_given) > 0) then regexp_full_match(id_given, '(.*[|])?-?[0-9]([.,][0-9]+[eE][+]?|[eE][+])[0-9]+([|].*)?')
+                else false
+            end then 'record_id' || ' value [' || coalesce(id_given, '') || '] is in exponent form. Export the column as text, with all its digits'
+            when case
+                when (position('+' in entity_id_given) > 0 or position('.' in entity_id_given) > 0 or position(',' in entity_id_given) > 0) then regexp_full_match(entity_id_given, '(.*[|])?-?[0-9]([.,][0-9]+[eE][+]?|[eE][+])[0-9]+([|].*)?')
+                else false
+            end then 'customer_id' || ' value [' || coalesce(entity_id_given, '') || '] is in exponent form. Export the column as text, with all its digits'
+            when id_given is null then 'record_id' || ' value [' || coalesce(id_given, '') || '] is missing. Give every row an `id`'
             when updated_at_text is not null and updated_at_read is null then 'updated_at' || ' value [' || coalesce(updated_at_text, '') || '] cannot be read as timestamp. Fix it, or set the source''s `updated_at_format`'
             when revenue_given is not null and revenue_read is null then 'revenue' || ' value [' || coalesce(revenue_given, '') || '] cannot be read as decimal(12,2). Fix it, round it under `columns`, or set the field''s `decimal_mark`, `currency` or `null_values`'
             when tags_given is not null and tags_split is null then 'tags' || ' value [' || coalesce(tags_given, '') || '] cannot be read as list. Fix it, or set the field''s `separator` or `null_values`'

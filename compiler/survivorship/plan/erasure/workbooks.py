@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from survivorship.plan.erased import is_kept
+from survivorship.plan.erasure.digests import is_let_in, record_digest
+from survivorship.plan.erasure.requests import read_requests
 from survivorship.plan.input import InputPlanner
 from survivorship.plan.slots import call, shared
-from survivorship.plan.sql import query, select
+from survivorship.plan.sql import any_of, query, select
 from survivorship.plan.values import Values
 from survivorship.rules.files import File
 from survivorship.rules.types import TEXT
@@ -14,7 +15,8 @@ from survivorship.rules.types import TEXT
 _PLACE = "survivorship_place"
 
 
-def workbook_hooks(values: Values) -> Iterator[str]:
+def workbook_hooks(values: Values, with_requests: bool) -> Iterator[str]:
+    """A request may name a row that is no record. Those go only once the records have been read."""
     for number, source in enumerate(values.entity.sources, 1):
         if isinstance(source.relation, File) and source.relation.kind == "sheet":
             # Without `where`, since a row that it leaves out is still in the table.
@@ -22,7 +24,10 @@ def workbook_hooks(values: Values) -> Iterator[str]:
             planner = InputPlanner(Values(replace(values.entity, sources=(whole,)), values.warehouse))
             place = planner.reader.carry([_PLACE], TEXT, "workbook_place")
             rows = planner.plan(f"workbook_{number}")
-            is_erased = f"not ({is_kept(values, rows.source, rows.record_id)})"
-            places = query([rows.ctes], select([place], rows.relation, where=is_erased))
+            unwanted = [f"not ({is_let_in(values, rows.source, rows.record_id)})"]
+            if with_requests:
+                requested = query(read_requests(values), select([record_digest(values)], "listed_requests"))
+                unwanted.append(f"{record_digest(values, rows.source, rows.record_id)} in ({requested})")
+            places = query([rows.ctes], select([place], rows.relation, where=any_of(unwanted)))
             hook = call("survivorship.purge_workbook", source.relation.model, places)
-            yield shared(f"purge_workbook_{number}", hook)
+            yield shared(f"purge_{'requested' if with_requests else 'erased'}_of_workbook_{number}", hook)

@@ -1,0 +1,1 @@
+"""Stopping a run that would do something drastic, before it stores anything."""
