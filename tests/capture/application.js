@@ -49,6 +49,7 @@ async function load() {
   const html = records.map(() => `<tr><td><p style="height: 200px">A client</p></td></tr>`).join("");
   rows.innerHTML = next.tagName == "I" ? rows.innerHTML + html : html;
   ended = !!response.headers.get("X-Last") && !options.neverDisables;
+  if (options.endsAtShortPage) ended = records.length < options.size;
   if (ended && options.saysEnd) rows.after("That is everyone");
   if (ended && options.removesNext) next.remove();
   disable(ended);

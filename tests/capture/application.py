@@ -39,6 +39,7 @@ class Application(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.records = clients(8)
+        self.page_size = PAGE_SIZE
         self.page = {}  # The options that application.js reads.
         self.tells_its_end = True
         self.replies = {}  # In place of a page of the API: a Reply, or a function of the usual body.
@@ -59,8 +60,8 @@ class Application(ThreadingHTTPServer):
         if self.expired:
             return self.expired_reply
         records = [record for record in self.records if bool(record.get("archived")) == ("archived" in query)]
-        more = number * PAGE_SIZE < len(records)
-        body = {"data": {"clients": records[(number - 1) * PAGE_SIZE :][:PAGE_SIZE]}}
+        more = number * self.page_size < len(records)
+        body = {"data": {"clients": records[(number - 1) * self.page_size :][: self.page_size]}}
         if self.tells_its_end:
             body["meta"] = {"total": len(records), "has_more": more}
         reply = self.replies.get(number, Reply)
@@ -103,7 +104,7 @@ class Handler(BaseHTTPRequestHandler):
         if url.path == "/":
             return Reply("<a href=/login>Sign out</a>")
         if url.path == "/clients":
-            options = json.dumps({"size": PAGE_SIZE, "bearer": BEARER, **app.page})
+            options = json.dumps({"size": app.page_size, "bearer": BEARER, **app.page})
             return Reply(f"<!doctype html><body><script>const options = {options}; {SCRIPT}</script>")
         if url.path == "/api/clients":
             return app.api(parse_qs(url.query))

@@ -60,12 +60,12 @@ class Capturer:
         assert result.exit_code == 0, result.output
         return [json.loads(line)["id"] for line in self.file.read_bytes().splitlines()]
 
-    def failure(self, *options, **changes):
+    def failure(self, *options, last_good=LAST_GOOD, **changes):
         self.file.parent.mkdir(exist_ok=True)
-        self.file.write_text(LAST_GOOD)
+        self.file.write_text(last_good)
         result = self.run(*options, **changes)
         assert result.exit_code == 1, result.output
-        assert self.file.read_text() == LAST_GOOD
+        assert self.file.read_text() == last_good
         assert "data/admin.jsonl is unchanged" in result.output
         return result.output
 

@@ -22,9 +22,9 @@ def test_a_button_disabled_while_drawing_is_not_the_end(app, capture):
     assert capture.ids(**UNPROVEN) == ALL[:6]
 
 
-def test_a_button_that_never_disables_ends_at_empty_pages(app, capture):
+def test_a_button_that_never_disables_ends_at_empty_pages_where_the_file_says_so(app, capture):
     app.records, app.tells_its_end, app.page = clients(6), False, {"neverDisables": True}
-    assert capture.ids(until=None) == ALL[:6]
+    assert capture.ids(until={"empty_pages": True}) == ALL[:6]
 
 
 @pytest.mark.parametrize("until", [None, {"shows": "text=That is everyone"}], ids=["short page", "marker"])

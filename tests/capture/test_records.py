@@ -1,10 +1,12 @@
 """What is made of the responses, with no browser."""
 
+import json
 import stat
 
 import pytest
 
 from survivorship.capture.ending import Ending
+from survivorship.capture.losses import Losses
 from survivorship.capture.records import Records
 from survivorship.capture.secrets import Secrets
 from survivorship.capture.spec import Capture
@@ -25,7 +27,11 @@ def records_of(*bodies, **settings):
 
 
 def saved(tmp_path, *bodies, allow_fewer=False, **settings):
-    records_of(*bodies, **settings).save(tmp_path / "out.jsonl", allow_fewer=allow_fewer)
+    records = records_of(*bodies, **settings)
+    if not allow_fewer:
+        losses = Losses(Capture.model_validate(BASE | settings), tmp_path / "out.jsonl", records)
+        losses.refuse_too_many(looks_cut_off=False)
+    records.save(tmp_path / "out.jsonl")
     return (tmp_path / "out.jsonl").read_text(encoding="utf-8")
 
 
@@ -89,9 +95,55 @@ def test_responses_that_would_lose_records(body, cause):
 def test_a_collapse_is_saved_only_when_allowed(tmp_path, body, cause):
     before = saved(tmp_path, '[{"id":1},{"id":2},{"id":3}]')
     with pytest.raises(UserError, match=cause):
-        saved(tmp_path, body)
+        saved(tmp_path, body, until={"total": "total"})
     assert (tmp_path / "out.jsonl").read_text() == before
     assert saved(tmp_path, body, allow_fewer=True) == ("[]\n" if body == "[]" else '{"id":1}\n')
+
+
+def numbered(*bounds):
+    return json.dumps([{"id": number} for number in range(*bounds)])
+
+
+@pytest.mark.parametrize(
+    ("before", "allowed", "settings"),
+    [
+        (95, 5, {}),
+        (1000, 20, {}),
+        (1000, 20, {"until": {"more": "next"}}),
+        (95, 0, {"max_missing": 0}),
+        (95, 60, {"max_missing": 60}),
+        (95, 2, {"max_missing": 2, "until": {"total": "total"}}),
+    ],
+)
+def test_new_records_do_not_hide_missing_ones(tmp_path, before, allowed, settings):
+    saved(tmp_path, numbered(before))
+    with pytest.raises(UserError, match=f"it lacks {allowed + 1},"):
+        saved(tmp_path, numbered(allowed + 1, 2 * before), **settings)
+    assert saved(tmp_path, numbered(allowed, before), **settings).count("\n") == before - allowed
+
+
+def test_a_last_file_without_readable_ids_counts_by_its_length(tmp_path):
+    (tmp_path / "out.jsonl").write_text('{"key":1}\n' * 9 + "broken\n")
+    with pytest.raises(UserError, match="it lacks 6,"):
+        saved(tmp_path, numbered(4))
+    assert saved(tmp_path, numbered(10)).count("\n") == 10
+
+
+@pytest.mark.parametrize(
+    ("sizes", "page_size", "page"),
+    [
+        ([3, 3, 1], None, None),
+        ([3, 1, 0], None, None),
+        ([0], None, None),
+        ([0, 3], None, 1),
+        ([2, 3, 1], None, 1),
+        ([3, 2, 1], None, 2),
+        ([2, 2, 1], 3, 1),
+    ],
+)
+def test_only_the_last_page_with_records_may_be_short(sizes, page_size, page):
+    gap = ending_of(*((size, "{}") for size in sizes), page_size=page_size).gap()
+    assert (gap and int(gap.split()[1])) == page
 
 
 def test_a_failed_write_leaves_the_last_file_and_no_draft(tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from survivorship.capture.spec import Until
 from survivorship.capture.values import ABSENT, find, leaves, whole_number
 from survivorship.errors import UserError
 
-# One empty page may be a gap, in an API that filters after it pages.
+# One empty page may be a gap, which only the pages behind it show.
 _EMPTY_PAGES_AT_END: Final = 3
 _TOTAL_KEY = re.compile(
     r"(^|\.)(count|total_?(count|elements|items|records|results|rows)?|records_?total)$", re.I
@@ -24,7 +24,7 @@ class Ending:
     def __init__(self, until: Until, secrets: Secrets) -> None:
         self._until = until
         self._secrets = secrets
-        self._counted = bool(until.total or until.total_header)
+        self._counted = until.has_total
         self.provable = self._counted or bool(until.more)
         self.ids: set[Id] = set()
         self.sizes: list[int] = []
@@ -65,6 +65,28 @@ class Ending:
             return True
         full = self._until.page_size or filled[0]
         return filled[-1] < full and all(size == full for size in filled[:-1])
+
+    @property
+    def empty_pages_at_end(self) -> int:
+        return next((count for count, size in enumerate(reversed(self.sizes)) if size), len(self.sizes))
+
+    @property
+    def looks_cut_off(self) -> bool:
+        """Full pages and then nothing: so ends an outage, and now and then a whole list."""
+        filled = [size for size in self.sizes if size]
+        return bool(filled) and self.sizes[-1] == 0 and filled[-1] >= (self._until.page_size or filled[0])
+
+    def gap(self) -> str | None:
+        """The first page that is not full though the list goes on behind it."""
+        full = self._until.page_size or max(self.sizes)
+        last_filled = len(self.sizes) - self.empty_pages_at_end
+        for number, size in enumerate(self.sizes, 1):
+            if size < full and number < last_filled:
+                held = f"has {size:,} of {full:,} records" if size else "is empty"
+                return f"Page {number:,} {held}, and more records follow it."
+        if self._until.more and self.empty_pages_at_end > 1:
+            return f"Page {last_filled + 1:,} is empty, and `{self._until.more}` says that more follow it."
+        return None
 
     def shortfall(self) -> str | None:
         """What the responses say against the list being whole."""

@@ -61,7 +61,8 @@ class Walk:
                 raise UserError(f"The list goes on past `max_pages`, which is {self._capture.max_pages:,}.")
             if self.ending.ran_dry or not await self._next_page(self._capture.timeout):
                 await self._judge_standstill()
-                return
+                break
+        self._refuse_gap()
 
     async def confirm_session(self) -> None:
         """Some applications answer an expired session with an empty list, so the first page is read again."""
@@ -149,6 +150,8 @@ class Walk:
             raise UserError(f"{_SIGNED_OUT}: the page no longer shows `signed_in`.")
         if shortfall := self.ending.shortfall():
             raise UserError(f"{shortfall} {self._standstill()} Check `next` and `until`.")
+        if not until.empty_pages:
+            await self._refuse_empty_pages()
         if until.shows:
             if await self._tab.shows(until.shows):
                 return
@@ -159,6 +162,27 @@ class Walk:
             raise UserError(
                 f"{cause} Nothing proves that the {len(self.ending.ids):,} records so far are all. "
                 "Check `next`, or give `until` the response's `total` or `more`."
+            )
+
+    async def _refuse_empty_pages(self) -> None:
+        """An application that offers a page after an empty one does not take that one for the end."""
+        empty_pages = self.ending.empty_pages_at_end
+        if empty_pages > 1 or (empty_pages == 1 and self._control == "clicked"):
+            await self.confirm_session()  # If it has expired, that is the cause to name.
+            raise UserError(
+                "The list ends in empty pages while the application still offers more. "
+                f"Nothing proves that the {len(self.ending.ids):,} records so far are all. Run again. "
+                "If it always ends so, give `until` the response's `total` or `more`, or `empty_pages: true`."
+            )
+
+    def _refuse_gap(self) -> None:
+        """Only a total vouches for the middle of a list. A flag or a marker speaks of its end."""
+        if self._capture.until.has_total or self._capture.uneven_pages:
+            return
+        if gap := self.ending.gap():
+            raise UserError(
+                f"{gap} Records may be missing there, so run again. If this application's pages always "
+                "vary in size, give `until` the response's `total`, or set `uneven_pages: true`."
             )
 
     def _standstill(self) -> str:

@@ -23,6 +23,9 @@ class Records:
     def __len__(self) -> int:
         return len(self._lines)
 
+    def __contains__(self, record_id: Id) -> bool:
+        return record_id in self._lines
+
     def within(self, document: Any) -> list[Any]:
         # GraphQL and many other APIs report a failure with status 200, beside whatever data they did get.
         for key in ("errors", "error"):
@@ -40,7 +43,7 @@ class Records:
         return found
 
     def add(self, record: Any) -> Id:
-        record_id = self._id(record)
+        record_id = self.id_of(record)
         for path in self._capture.omit:
             remove(record, path)
         line = serialize(record)
@@ -57,13 +60,15 @@ class Records:
             self._lines[record_id] = serialize(earlier | later)
         return record_id
 
-    def save(self, path: Path, *, allow_fewer: bool) -> None:
+    def fill_from(self, other: "Records") -> None:
+        """Adds the records that only the other reading has."""
+        self._lines = other._lines | self._lines
+
+    def save(self, path: Path) -> None:
         """Sorted by id, so that the same records give the same bytes however they were paged."""
         # Some secrets become known only after the record that holds them.
         for line in self._lines.values():
             self._refuse_secrets(line)
-        if not allow_fewer:
-            self._refuse_collapse(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".tmp")
         try:
@@ -80,7 +85,7 @@ class Records:
         finally:
             Path(draft).unlink(missing_ok=True)
 
-    def _id(self, record: Any) -> Id:
+    def id_of(self, record: Any) -> Id:
         if not isinstance(record, dict):
             raise UserError("The array holds something other than records. Check `records`.")
         parts = [find(record, path) for path in self._capture.id]
@@ -100,18 +105,6 @@ class Records:
                 "List that field under `omit`. If the value is no secret, as with most user names, "
                 "list its holder's name under `not_secret`."
             )
-
-    def _refuse_collapse(self, path: Path) -> None:
-        remedy = "Check what the account may see. If that is right, run with --allow-fewer."
-        if not self._lines:
-            raise UserError(f"The application sent no records. {remedy}")
-        if path.exists():
-            with path.open("rb") as file:
-                before = sum(1 for line in file if line.strip())
-            if 2 * len(self) < before:
-                raise UserError(
-                    f"The last capture has {before:,} records, and this one {len(self):,}. {remedy}"
-                )
 
     def _listed(self, names: list[str]) -> str:
         return ", ".join(self._secrets.quoted(name or "(the top)") for name in names[:20])

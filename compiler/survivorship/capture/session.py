@@ -2,13 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
 from survivorship.capture.browser import Launch, Tab, open_tab
+from survivorship.capture.ending import Ending
+from survivorship.capture.losses import Losses
 from survivorship.capture.paging import TICK, Walk
 from survivorship.capture.records import Records
 from survivorship.capture.secrets import Secrets
@@ -36,12 +38,15 @@ def capture_records(root: Path, name: str, launch: Launch, say: Say, *, allow_fe
     records = Records(capture, secrets)
     try:
         _check_credentials(capture, secrets, headed=launch.headed)
-        pages = asyncio.run(_browse(capture, secrets, records, launch, say))
-        records.save(path, allow_fewer=allow_fewer)
+        losses = Losses(capture, path, records)
+        endings = asyncio.run(_browse(capture, secrets, records, losses, launch, say))
+        if not allow_fewer:
+            losses.refuse_too_many(looks_cut_off=any(ending.looks_cut_off for ending in endings))
+        records.save(path)
     except UserError as error:
         outcome = f"{output} is unchanged." if path.exists() else "Nothing was saved."
         raise UserError(f"{error}\n{outcome}") from None
-    return Saved(output, len(records), pages)
+    return Saved(output, len(records), sum(len(ending.sizes) for ending in endings))
 
 
 def _check_credentials(capture: Capture, secrets: Secrets, *, headed: bool) -> None:
@@ -52,25 +57,42 @@ def _check_credentials(capture: Capture, secrets: Secrets, *, headed: bool) -> N
         raise UserError(f"Set {' and '.join(unset)} in the environment, or sign in yourself with --headed.")
 
 
-async def _browse(capture: Capture, secrets: Secrets, records: Records, launch: Launch, say: Say) -> int:
+async def _browse(
+    capture: Capture, secrets: Secrets, records: Records, losses: Losses, launch: Launch, say: Say
+) -> list[Ending]:
     async with open_tab(capture, secrets, launch) as tab:
         if capture.sign_in:
             with _prefixed(lambda: "Sign-in failed"):
                 await _sign_in(tab, capture.sign_in, capture.timeout, secrets, say, headed=launch.headed)
         await tab.note_cookies()
         traffic = await Traffic.watch(tab.page, capture, secrets)
-        walks = [Walk(listing, capture, tab, traffic, records, secrets) for listing in capture.pages]
-        for walk in walks:
-            patience = "" if walk.ending.provable else f", and waiting {capture.timeout:g} s at its end"
-            say(f"Reading {walk.name}{patience}")
-            with _prefixed(walk.place):
-                await walk.run()
-        # An expired session stays expired, so one list answers for all.
-        witness = max(walks, key=lambda walk: walk.ending.sizes[0])
-        with _prefixed(lambda: f"{witness.name}, at the final check"):
-            await witness.confirm_session()
+
+        async def read_into(found: Records) -> list[Ending]:
+            walks = [Walk(listing, capture, tab, traffic, found, secrets) for listing in capture.pages]
+            await _read_lists(walks, capture.timeout, say)
+            return [walk.ending for walk in walks]
+
+        endings = await read_into(records)
+        # A passing fault, or a record that slips between two pages, looks like a deletion only once.
+        if losses.missing:
+            say(f"Reading again, to confirm that records are gone ({losses.missing:,})")
+            again = Records(capture, secrets)
+            endings = await read_into(again)
+            records.fill_from(again)
         await tab.note_cookies()
-    return sum(len(walk.ending.sizes) for walk in walks)
+    return endings
+
+
+async def _read_lists(walks: Sequence[Walk], timeout: float, say: Say) -> None:
+    for walk in walks:
+        patience = "" if walk.ending.provable else f", and waiting {timeout:g} s at its end"
+        say(f"Reading {walk.name}{patience}")
+        with _prefixed(walk.place):
+            await walk.run()
+    # An expired session stays expired, so one list answers for all.
+    witness = max(walks, key=lambda walk: walk.ending.sizes[0])
+    with _prefixed(lambda: f"{witness.name}, at the final check"):
+        await witness.confirm_session()
 
 
 async def _sign_in(

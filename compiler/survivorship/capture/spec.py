@@ -135,6 +135,12 @@ class Until(Shape):
     """The number of records in every page but the last."""
     shows: Text | None = None
     """The selector of something that shows only at the end of the list."""
+    empty_pages: bool = False
+    """Whether empty pages end the list, in an application that always offers a next page."""
+
+    @property
+    def has_total(self) -> bool:
+        return bool(self.total or self.total_header)
 
 
 class Capture(Shape):
@@ -151,6 +157,10 @@ class Capture(Shape):
     """How to reach a list's next page."""
     until: Until = Field(default_factory=Until)
     """How the application tells that a list has ended."""
+    uneven_pages: bool = False
+    """Whether a short or empty page may come in the middle of a whole list."""
+    max_missing: Annotated[int, Field(ge=0)] | None = None
+    """How many of the last capture's records may be gone. Left out: 5 or 2%, or half with a total."""
     responses: Annotated[Responses, shorthand(named("url"), str | Responses)]
     """Which responses to keep."""
     records: str = ""

@@ -15,9 +15,7 @@ from survivorship.errors import UserError
 @click.option("--headed", is_flag=True, help="Show the browser, and wait for you to finish signing in.")
 @click.option("--browser", envvar="SURVIVORSHIP_BROWSER", metavar="PATH", help="Chromium, Chrome or Edge.")
 @click.option("--no-sandbox", is_flag=True, help="Turn off the browser's sandbox, as some containers need.")
-@click.option(
-    "--allow-fewer", is_flag=True, help="Save even no records, or under half of the last capture's."
-)
+@click.option("--allow-fewer", is_flag=True, help="Save however many of the last capture's records are gone.")
 @json_option
 @project_options
 def command(
