@@ -1,6 +1,7 @@
 """`init`, and then a build by dbt."""
 
 import json
+import shutil
 import subprocess
 import sys
 from datetime import datetime
@@ -121,3 +122,26 @@ def test_a_new_project_builds_without_the_compiler(tmp_path):
         assert database.execute("from record__golden").fetchall() == [("a:1", "02134")]
     schema = (tmp_path / "new/rules/record.yml").read_text().partition("$schema=")[2].partition("\n")[0]
     assert json.loads((tmp_path / "new/rules" / schema).read_text()) == json.loads(cli("schema").output)
+
+
+@pytest.mark.parametrize(
+    ("made_in", "copied_to"), [("new", 'it\'s {{ 100% }} [é]; a: "b"'), ("Client #1", "Client #2")]
+)
+def test_a_copied_project_uses_its_own_database_from_any_folder(tmp_path, made_in, copied_to):
+    (tmp_path / "a.csv").write_text("id,zip\n1,02134\n")
+    init(tmp_path / made_in, "--from", tmp_path / "a.csv")
+    root = shutil.copytree(tmp_path / made_in, tmp_path / copied_to)
+    for start, folder in ((tmp_path, copied_to), (tmp_path / made_in, root)):
+        options = ["--project-dir", folder, "--profiles-dir", folder]
+        subprocess.run([sys.executable, "-m", "dbt.cli.main", "build", "-q", *options], cwd=start, check=True)
+        assert list(tmp_path.rglob("*.duckdb")) == [root / "golden.duckdb"]
+    with duckdb.connect(root / "golden.duckdb") as database:
+        assert database.execute("from record__golden").fetchall() == [("a:1", "02134")]
+
+
+def test_run_works_after_a_move_to_a_path_that_dbt_duckdb_misreads(tmp_path):
+    (tmp_path / "a.csv").write_text("id,zip\n1,02134\n")
+    init(tmp_path / "new", "--from", tmp_path / "a.csv")
+    root = (tmp_path / "new").rename(tmp_path / "#1 of 2")
+    assert "02134" in cli("run", "--project-dir", root).output
+    assert list(tmp_path.rglob("*.duckdb")) == [root / "golden.duckdb"]

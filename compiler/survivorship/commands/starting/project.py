@@ -29,9 +29,18 @@ flags:
 golden_records:
   target: local
   outputs:
-    local: {type: duckdb, path: golden.duckdb}
+    local:
+      type: duckdb
+      # Beside this file, from whichever folder dbt is started.
+      path: "{{ flags.PROFILES_DIR }}/golden.duckdb"
 """,
 }
+# dbt-duckdb takes a database's name from its path, read as a URL, and accepts another only as an alias.
+_NAMED_DATABASE = """\
+      # dbt-duckdb misreads the name in a path with a #. Since `golden` is open already, nothing is attached.
+      database: golden
+      attach: [{path: golden.duckdb, alias: golden}]
+"""
 _IGNORED = """\
 # These hold the records themselves.
 /data/
@@ -79,6 +88,8 @@ def write(root: Path, entity: str, rules: str, places: Mapping[Path, str]) -> li
     _check_rules(entity, rules)
     is_new = not is_project(root)
     texts = {rule_path(entity): rules, **(_NEW_PROJECT if is_new else {})}
+    if is_new and "#" in str(root.resolve()):
+        texts["profiles.yml"] += _NAMED_DATABASE
     optional = {f"rules/{SCHEMA_FILE}": schema_text(), **({".gitignore": _IGNORED} if is_new else {})}
     texts |= {name: text for name, text in optional.items() if not os.path.lexists(root / name)}
     copies = {path: place for path, place in places.items() if not (root / place).exists()}

@@ -62,6 +62,9 @@ class Dbt:
         profiles = project.profiles_dir or (
             project.root if (project.root / "profiles.yml").exists() else None
         )
+        # A profile may start DuckDB's path from this folder, and dbt-duckdb misreads a path with a #.
+        if profiles == project.root and "#" in str(profiles):
+            profiles = Path()
         options = ["--project-dir", str(project.root), "--log-level", "none"]
         options += ["--profiles-dir", str(profiles)] if profiles else []
         options += ["--target", project.target] if project.target else []
