@@ -60,6 +60,16 @@ def test_variables_and_ephemeral_sources_reach_every_query(people):
     assert found["fields"][0]["samples"] == [{"key": "1", "old": "Ann", "new": "Bo"}]
 
 
+def test_a_macros_warning_is_shown_once_whatever_the_outcome(people):
+    warn = "{% do exceptions.warn('No record is from `strpie`.') %} select 1 as one"
+    people.write("models/first.sql", warn)
+    people.write("models/second.sql", warn)
+    assert people.cli("run").stdout.count("Warning: No record is from `strpie`.") == 1
+    assert json.loads(people.cli("run", "--json").stdout)["warnings"] == ["No record is from `strpie`."]
+    people.write("models/second.sql", "select no_such_column")
+    assert failure(people, "run").count("Warning: No record is from `strpie`.") == 1
+
+
 def test_every_missing_column_is_named_once(people):
     people.rules("person", RULES.replace("name:", "names:").replace("entity_id: id", "entity_id: person"))
     output = failure(people, "run")

@@ -42,6 +42,8 @@ def command(
     from survivorship.report.page import render
 
     with opened(project, entity, variables) as (built, say):
+        # Taken first, so that an erasure during the reading counts as later than the page.
+        made_at = datetime.now(UTC)
         found = gather(built, limit, say)
         say("Writing the page")
         is_edited = any(entity in path.parts[-3:-1] for path in pending_changes(project.root).written)
@@ -49,7 +51,7 @@ def command(
             f"The models are out of step with {built.entity.file}, so the golden records may have been built"
             " by other rules than this report names. `survivorship run` builds them again."
         ] * is_edited
-        page = render(found, datetime.now(UTC), warnings)
+        page = render(found, made_at, warnings)
     # The page holds personal data, and projects keep the target folder out of git.
     path = output or target_folder(project.root) / f"{entity}_report.html"
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -23,35 +23,60 @@ def command(project: Project, dbt_options: tuple[str, ...], as_json: bool) -> No
     """Compile, build with dbt, and show the first golden rows."""
     from survivorship.commands.support.compiling import apply_changes, pending_changes
     from survivorship.commands.support.dbt import Dbt
+    from survivorship.commands.support.erasure_traces import Cleared, clear_traces
     from survivorship.commands.support.terminal import print_json, progress
 
     with progress("Compiling the rules") as say:
         changes = pending_changes(project.root)
         apply_changes(project.root, changes)
+        warnings: list[str] = []
 
-        def show_progress(event: Any) -> None:
+        def on_event(event: Any) -> None:
             if event.info.name == "LogStartLine":
                 say(f"{event.data.index} of {event.data.total}: {event.data.description}")
+            elif event.info.name == "JinjaLogWarning":
+                warnings.append(event.data.msg.strip())
 
         say("Starting dbt")
         dbt = Dbt(project)
         dbt.install_packages()
-        results = getattr(dbt.invoke(["build", *dbt_options], show_progress).result, "results", None)
-        if results is None:
-            return
-        if failed := [each for each in results if each.status in ("error", "fail")]:
-            skipped = sum(each.status == "skipped" for each in results)
-            raise UserError(_failures(dbt, changes.entities, failed, skipped))
-        say("Counting the rows")
-        built = {each.node.name for each in results if each.status == "success"}
-        with dbt.connected():
-            summaries = [_summary(dbt, e, built) for e in changes.entities if e.model("golden") in built]
+        results: Sequence[Any] | None = []
+        built: set[str] = set()
+        summaries: list[dict[str, Any]] = []
+        failure = None
+        try:
+            results = getattr(dbt.invoke(["build", *dbt_options], on_event).result, "results", None)
+            if results is None:
+                return
+            built = {each.node.name for each in results if each.status == "success"}
+            warnings += [_describe(each) for each in results if each.status == "warn"]
+            if failed := [each for each in results if each.status in ("error", "fail")]:
+                skipped = sum(each.status == "skipped" for each in results)
+                raise UserError(_failures(dbt, changes.entities, failed, skipped))
+            say("Counting the rows")
+            with dbt.connected():
+                summaries = [_summary(dbt, e, built) for e in changes.entities if e.model("golden") in built]
+        except UserError as error:
+            failure = error
+        # Also after a failure, which may have come after an erasure.
+        try:
+            cleared = clear_traces(dbt, project.root, changes.entities, built, say)
+        except UserError as error:
+            # Where dbt cannot start or connect, both fail for one reason.
+            cleared = Cleared(failures=[] if str(error) in str(failure) else [str(error)])
 
-    warnings = [_describe(each) for each in results if each.status == "warn"]
+    warnings = list(dict.fromkeys([*warnings, *cleared.warnings]))
+    notes = [
+        *(f"Removed {path}, a report from before the last erasure." for path in cleared.removed_reports),
+        *(f"Rewrote {path}, so that erased values do not linger in it." for path in cleared.rewritten_files),
+    ]
+    if failures := [*([str(failure)] if failure else []), *cleared.failures]:
+        raise UserError("\n\n".join([*failures, *(f"Warning: {each}" for each in warnings), *notes]))
     if as_json:
-        print_json({"entities": summaries, "warnings": warnings})
+        files = {"removed_reports": cleared.removed_reports, "rewritten_files": cleared.rewritten_files}
+        print_json({"entities": summaries, "warnings": warnings, **files})
     else:
-        _show(len(results), warnings, summaries)
+        _show(len(results or ()), warnings, notes, summaries)
 
 
 def _describe(result: Any) -> str:
@@ -97,7 +122,9 @@ def _summary(dbt: "Dbt", entity: "Entity", built: set[str]) -> dict[str, Any]:
     }
 
 
-def _show(nodes: int, warnings: Sequence[str], summaries: Sequence[dict[str, Any]]) -> None:
+def _show(
+    nodes: int, warnings: Sequence[str], notes: Sequence[str], summaries: Sequence[dict[str, Any]]
+) -> None:
     import shlex
 
     from survivorship.commands.support.terminal import cell, console, side_by_side
@@ -110,6 +137,8 @@ def _show(nodes: int, warnings: Sequence[str], summaries: Sequence[dict[str, Any
     line(f"dbt built {nodes:,} models, seeds and tests." if nodes else "The selection matched nothing.")
     for warning in warnings:
         line(f"Warning: {warning}", "yellow")
+    for note in notes:
+        line(note)
     for each in summaries:
         name, rows = each["entity"], each["first_rows"]
         line(f"\n{name}: {each['records']:,} records became {each['golden']:,} golden records.", "bold")

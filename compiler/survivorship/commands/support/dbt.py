@@ -124,12 +124,40 @@ class Dbt:
     def columns(self, model: str) -> dict[str, str]:
         """The warehouse's type for each column of a model. Empty where it has not been built."""
         with self.connected() as adapter, _as_user_error():
-            manifest = adapter.get_macro_resolver()
-            node = manifest.ref_lookup.find(model, adapter.config.project_name, None, manifest)
-            if node is None:
-                return {}
-            relation = adapter.Relation.create_from(adapter.config, node)
-            return {column.name: column.data_type for column in adapter.get_columns_in_relation(relation)}
+            relation = self.relation(model)
+            columns = adapter.get_columns_in_relation(relation) if relation else []
+            return {column.name: column.data_type for column in columns}
+
+    def relation(self, model: str) -> Any:
+        """Where a model is built in this target, or None if the project has no such model."""
+        adapter, node = self._parsed(), self._node(model)
+        return adapter.Relation.create_from(adapter.config, node) if node else None
+
+    def exists(self, relation: Any) -> bool:
+        with self.connected() as adapter, _as_user_error():
+            return bool(adapter.get_columns_in_relation(relation))
+
+    def tables_after(self, model: str) -> set[str]:
+        """The model and those built from it, however indirectly, apart from any that store no rows."""
+        manifest, node = self._parsed().get_macro_resolver(), self._node(model)
+        manifest.build_parent_and_child_maps()
+        reached, waiting = set(), [node.unique_id] if node else []
+        while waiting:
+            if (unique_id := waiting.pop()) not in reached:
+                reached.add(unique_id)
+                waiting += manifest.child_map.get(unique_id, [])
+        return {
+            each.name
+            for each in map(manifest.nodes.get, reached)
+            if each
+            and each.resource_type == "model"
+            and each.config.materialized not in ("view", "ephemeral")
+        }
+
+    def _node(self, model: str) -> Any:
+        adapter = self._parsed()
+        manifest = adapter.get_macro_resolver()
+        return manifest.ref_lookup.find(model, adapter.config.project_name, None, manifest)
 
     def _fetch(self, sql: str) -> tuple[list[str], Sequence[Sequence[Any]]]:
         """Reads the cursor, since `adapter.execute` turns lists into text and doubles into decimals."""
