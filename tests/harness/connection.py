@@ -53,3 +53,12 @@ def fetch(sql):
             [v and json.loads(v) if flag else v for v, flag in zip(row, is_json, strict=True)] for row in rows
         ]
     return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def table_names(schema):
+    """Of tables and views, as the warehouse has them now."""
+    (adapter,) = FACTORY.adapters.values()
+    if adapter.type() == "spark":
+        return {row["tableName"] for row in fetch(f"show tables in {schema}")}
+    listed = fetch(f"select table_name from information_schema.tables where lower(table_schema) = '{schema}'")
+    return {row["table_name"].lower() for row in listed}
