@@ -61,6 +61,13 @@ def mistakes(text):
         ("{match: [{name: decision, same: email}]}", "`decision` is taken"),
         ("{match: [{same: [&a {any_of: [email, surname, cohort, tax_id]}, *a, *a, *a]}]}", "limit of 100"),
         ("{match: [{same: email}], never_differ: tags}", "not lists"),
+        ("{match: [{same: email}], named_by: tags}", "not lists"),
+        ("{match: [{same: email}], named_by: surnme}", "`surname`"),
+        ("{match: [{same: email}], named_by: []}", "has no value"),
+        ("{match: [{same: email}], max_names: 0}", "from 1 to 1000, or `unlimited`"),
+        ("{match: [{same: email, max_names: false}]}", "from 1 to 1000, or `unlimited`"),
+        ("{match: [{same: email, max_names: [3]}]}", "from 1 to 1000, or `unlimited`"),
+        ("{crosswalk: {ref: c, source_column: s}, named_by: surname}", "not judged by names"),
         ("{match: [{same: email}], nicknames: {ref: n}}", "would go unused"),
         ("{match: [{same: email}], stable_ids: false}\nkey: {type: integer}", "must be text"),
         ("{match: [{same: email}], crosswalk: {ref: c, source_column: s}}", "one or the other"),
@@ -84,7 +91,7 @@ def test_an_entity_id_is_not_passed_over_in_silence():
 
 @pytest.mark.parametrize("warehouse", warehouses().values(), ids=list(warehouses()))
 def test_the_documented_examples_give_sql_for_each_warehouse(warehouse):
-    assert len(EXAMPLES) == 4
+    assert len(EXAMPLES) == 5
     for example in EXAMPLES:
         # Redshift has no edit distance.
         rules = example.replace(", max_edits: 1", "") if warehouse.name == "redshift" else example

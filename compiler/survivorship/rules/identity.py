@@ -9,12 +9,13 @@ from survivorship.errors import unknown
 from survivorship.rules.document import Where
 from survivorship.rules.relations import Relation, RelationShape, read_optional_relation, read_relation
 from survivorship.rules.scope import Scope
-from survivorship.rules.shape import Names, Shape, listed, named, shorthand
-from survivorship.rules.signals import DECISION, KeySize, Signal, SignalShape, read_signal
+from survivorship.rules.shape import NOT_BLANK, Names, Shape, listed, named, shorthand
+from survivorship.rules.signals import DECISION, KeySize, NameLimit, Signal, SignalShape, read_signal
 from survivorship.rules.sources import Source
 from survivorship.rules.spec import Column, Field
 
 DEFAULT_MAX_KEY_SIZE: Final = 100
+DEFAULT_MAX_NAMES: Final = 10
 MAX_SIGNALS: Final = 50
 
 _HOW_MANY = pydantic.Field(min_length=1, max_length=MAX_SIGNALS)
@@ -51,6 +52,10 @@ class IdentityShape(Shape):
     """A steward's `left_source`, `left_record_id`, `right_source`, `right_record_id` and `decision`."""
     max_key_size: KeySize = DEFAULT_MAX_KEY_SIZE
     """A key shared by more records than this links nothing, and goes to review."""
+    max_names: NameLimit = DEFAULT_MAX_NAMES
+    """A key whose records hold more dissimilar names than this links nothing, and goes to review."""
+    named_by: Annotated[Names, NOT_BLANK] = pydantic.Field(default_factory=list)
+    """The field that names the entity, or the parts of its name. Left out: the evident ones."""
     stable_ids: bool | None = None
     """Issue ids that last from run to run. On by default under `match`."""
 
@@ -82,6 +87,8 @@ class Identity:
     crosswalk: Crosswalk | None
     link: Link | None
     never_differ: tuple[Column, ...]
+    named_by: tuple[Column, ...]
+    """Empty where the rule file does not say."""
     nicknames: Relation | None
     decisions: Relation | None
     stable_ids: bool
@@ -115,7 +122,8 @@ def read_identity(
         given=Signal("crosswalk" if shape.crosswalk else "entity_id", 1, ()) if is_given else None,
         crosswalk=_read_crosswalk(scope, shape.crosswalk) if shape.crosswalk else None,
         link=_read_link(scope, shape.link, shape, match) if shape.link else None,
-        never_differ=_read_never_differ(scope, shape.never_differ),
+        never_differ=_read_single_fields(scope, "never_differ", shape.never_differ),
+        named_by=_read_single_fields(scope, "named_by", shape.named_by),
         nicknames=read_optional_relation(scope, ("identity", "nicknames"), shape.nicknames),
         decisions=read_optional_relation(scope, ("identity", "decisions"), shape.decisions),
         stable_ids=bool(shape.match) if shape.stable_ids is None else shape.stable_ids,
@@ -152,7 +160,8 @@ def _read_signals(
                 continue
             signal, taken = replace(by_name[each.name], number=number), {*signals}
         else:
-            signal, taken = read_signal(scope, at, each, number, shape.max_key_size), {*signals, *by_name}
+            signal = read_signal(scope, at, each, number, shape.max_key_size, shape.max_names)
+            taken = {*signals, *by_name}
         if signal.name and signal.name in {*taken, DECISION}:
             scope.report((*at, "name"), f"The name `{signal.name}` is taken. Give this signal another.")
         signals[signal.name] = signal
@@ -172,14 +181,14 @@ def _read_crosswalk(scope: Scope, shape: CrosswalkShape) -> Crosswalk:
     return Crosswalk(read_relation(scope, where, shape), shape.source_column, shape.id, shape.entity_id)
 
 
-def _read_never_differ(scope: Scope, names: list[str]) -> tuple[Column, ...]:
+def _read_single_fields(scope: Scope, key: str, names: list[str]) -> tuple[Column, ...]:
     columns = []
     for index, name in enumerate(dict.fromkeys(names)):
-        where = ("identity", "never_differ", index)
+        where = ("identity", key, index)
         if column := scope.field(where, name):
             columns.append(column)
             if column.type.element:
-                scope.report(where, "`never_differ` takes fields that hold one value, not lists.")
+                scope.report(where, f"`{key}` takes fields that hold one value, not lists.")
     return tuple(columns)
 
 
@@ -191,6 +200,8 @@ def _check_combination(scope: Scope, identity: Identity, key: Column) -> None:
         refuse("crosswalk", "A `crosswalk` takes the place of `match` and `link`. Give one or the other.")
     if identity.nicknames and not identity.uses_nicknames:
         refuse("nicknames", "No comparison says `nicknames: true`, so these would go unused.")
+    if identity.given and identity.named_by:
+        refuse("named_by", "Ids that come from outside are not judged by names, so this would go unused.")
     if identity.given and not identity.stable_ids and (identity.decisions or identity.never_differ):
         name = "decisions" if identity.decisions else "never_differ"
         refuse(name, f"`{name}` can split the given entities, which then need ids: add `stable_ids: true`.")

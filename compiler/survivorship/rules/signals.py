@@ -1,8 +1,9 @@
 """A signal: the keys that bring two records together, and the comparisons that they must then pass."""
 
 import math
+import re
 from dataclasses import dataclass
-from typing import Annotated, Final
+from typing import Annotated, Any, Final, Literal
 
 import pydantic
 
@@ -14,7 +15,25 @@ from survivorship.rules.spec import Column
 MAX_KEY_FORMS: Final = 100
 DECISION: Final = "decision"
 """The signal under which a steward's `match` is listed."""
+UNLIMITED: Final = "unlimited"
+MAX_NAME_LIMIT: Final = 1000
 
+
+def _name_limit(written: Any) -> int | str:
+    if written == UNLIMITED:
+        return UNLIMITED
+    if not (re.fullmatch("[0-9]{1,4}", str(written)) and 1 <= int(written) <= MAX_NAME_LIMIT):
+        raise ValueError(f"Expected a whole number from 1 to {MAX_NAME_LIMIT}, or `{UNLIMITED}`.")
+    return int(written)
+
+
+NameLimit = Annotated[
+    int | str,
+    pydantic.PlainValidator(
+        _name_limit,
+        json_schema_input_type=Annotated[int, pydantic.Field(ge=1, le=MAX_NAME_LIMIT)] | Literal["unlimited"],
+    ),
+]
 KeySize = Annotated[int, pydantic.Field(ge=2, le=1_000_000_000)]
 _Points = Annotated[int, pydantic.Field(ge=0, le=1_000_000)]
 _Threshold = Annotated[int, pydantic.Field(ge=1, le=1_000_000)]
@@ -62,6 +81,8 @@ class SignalShape(Shape):
     """The points that send a pair to review."""
     max_key_size: KeySize | None = None
     """A key shared by more records than this links nothing, and goes to review."""
+    max_names: NameLimit | None = None
+    """Replaces the block's limit. `unlimited` lets any names link, as a household's address must."""
 
 
 Key = tuple[tuple[Column, ...], ...]
@@ -87,13 +108,17 @@ class Signal:
     at_least: int | None = None
     review_at: int | None = None
     max_key_size: int | None = None
+    max_names: int | None = None
 
 
 def key_name(key: Key) -> str:
     return " and ".join(" or ".join(column.name for column in part) for part in key)
 
 
-def read_signal(scope: Scope, where: Where, shape: SignalShape, number: int, max_key_size: int) -> Signal:
+def read_signal(
+    scope: Scope, where: Where, shape: SignalShape, number: int, max_key_size: int, max_names: int | str
+) -> Signal:
+    max_names = shape.max_names or max_names
     keys = _read_keys(scope, where, shape)
     comparisons = tuple(
         _read_comparison(scope, (*where, "compare", index), written, shape)
@@ -109,6 +134,7 @@ def read_signal(scope: Scope, where: Where, shape: SignalShape, number: int, max
         at_least=shape.at_least,
         review_at=shape.review_at,
         max_key_size=shape.max_key_size or max_key_size,
+        max_names=max_names if isinstance(max_names, int) else None,
     )
 
 

@@ -4,11 +4,16 @@ from collections.abc import Iterator
 from itertools import product
 
 from survivorship.plan.identity.matching import GIVEN_ID, NODE, NUMBERING, SIGNAL_NUMBER, Matching
+from survivorship.plan.identity.strangers import is_crowded, judged_groups
 from survivorship.plan.model import Model, ModelColumn
 from survivorship.plan.sql import Cte, aliased, all_of, case, indent, over, query, select, union_all, unpivot
 from survivorship.rules.signals import Signal
 from survivorship.rules.spec import Column
 from survivorship.rules.types import BOOLEAN, INTEGER, TEXT
+
+_NAME_COUNT = ModelColumn(
+    "name_count", INTEGER, "Set where the records hold too many names to link. Only the first is listed."
+)
 
 
 def key_parts(*signals: Signal) -> list[str]:
@@ -56,15 +61,41 @@ def match_keys_model(matching: Matching) -> Model:
         ModelColumn("last_node", INTEGER, "The last of them."),
         ModelColumn("is_oversized", BOOLEAN, "The key links nothing, and only its first record is listed."),
     ]
+    names = [column.name for column in columns]
+    is_listed = "(not is_oversized or node = first_node)"
+    no_count = f"{matching.warehouse.null(INTEGER)} as {_NAME_COUNT.name}"
+    if matching.judged_keys:
+        ctes += judged_groups(matching, key)
+        small = select(
+            [*names, no_count], "shared_keys", where=f"{is_listed} and not ({is_crowded(matching)})"
+        )
+        rows = union_all([small, _without_strangers(key, names)])
+    else:
+        rows = select([*names, no_count], "shared_keys", where=is_listed)
     return Model(
         role="match_keys",
         description="A step of matching: one row per record and key that it shares with another.",
-        columns=columns,
-        sql=query(
-            ctes,
-            select((c.name for c in columns), "shared_keys", where="not is_oversized or node = first_node"),
-        ),
+        columns=[*columns, _NAME_COUNT],
+        sql=query(ctes, rows),
         is_fixed=True,
+    )
+
+
+def _without_strangers(key: list[str], columns: list[str]) -> str:
+    """The rows of the crowded keys. A group of strangers keeps one, which describes the group."""
+    of_group = {"key_size": "group_size", "first_node": "group_first_node", "last_node": "group_last_node"}
+    cells = [
+        aliased(case([("name_count is null", name)], f"crowded_keys.{of_group[name]}"), name)
+        if name in of_group
+        else f"crowded_keys.{name}"
+        for name in columns
+    ]
+    same_group = all_of(f"strangers.{name} = crowded_keys.{name}" for name in (*key, "group_first_node"))
+    return select(
+        [*cells, _NAME_COUNT.name],
+        "crowded_keys",
+        f"left join strangers on {same_group}",
+        where="name_count is null or node = crowded_keys.group_first_node",
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Final
 
+from survivorship.plan.identity.naming import judged_keys
 from survivorship.plan.model import ModelColumn
 from survivorship.plan.slots import call, ref
 from survivorship.plan.sql import Cte, Names, case, imported, select
@@ -37,6 +38,8 @@ class Matching:
             for part in (*(p for key in signal.keys for p in key), *(c.columns for c in signal.comparisons))
             for column in part
         ]
+        self.judged_keys = judged_keys(self.entity, identity)
+        used += [c for key in self.judged_keys for name in key.names for parts in name for c in parts]
         names = Names(())
         self.forms = {column: names.new(column.name, "form") for column in dict.fromkeys(used)}
         """The column of `match_records` that holds each field's compare form."""

@@ -14,10 +14,10 @@ _COLUMNS = (
     ModelColumn(
         "reason",
         TEXT,
-        "`near_miss`, `ambiguous_nickname`, `oversized_key`, `conflict`, `contradicted_decision`, "
-        "`unknown_record`, `ambiguous` or `unattached`.",
+        "`near_miss`, `ambiguous_nickname`, `oversized_key`, `too_many_names`, `conflict`, "
+        "`contradicted_decision`, `unknown_record`, `ambiguous` or `unattached`.",
     ),
-    ModelColumn("detail", TEXT, "The oversized key, or the rule that a link would break."),
+    ModelColumn("detail", TEXT, "The key that linked nothing, or the rule that a link would break."),
     ModelColumn("points", INTEGER, "For a signal that counts points."),
 )
 
@@ -27,10 +27,9 @@ def review_model(matching: Matching) -> Model:
     ctes = [*map(matching.imported, ("pairs", "match_keys")), *matching.clustered(), *_open_pairs(matching)]
     found = [select((column.name for column in _COLUMNS), "open_pairs")]
     if not identity.given:
-        ctes.append(Cte("oversized_keys", _oversized_keys(matching)))
-        found.append(
-            matching.rows(_COLUMNS, "oversized_keys", {"reason": "'oversized_key'", "points": "null"})
-        )
+        ctes.append(Cte("refused_keys", _refused_keys(matching)))
+        reason = case([("is_oversized", "'oversized_key'")], "'too_many_names'")
+        found.append(matching.rows(_COLUMNS, "refused_keys", {"reason": reason, "points": "null"}))
     if identity.decisions:
         ctes += read_decisions(matching, identity.decisions)
         cells = {
@@ -53,7 +52,7 @@ def review_model(matching: Matching) -> Model:
         )
     return Model(
         role="review",
-        description="One row per near miss, ambiguity, oversized key, dropped link or failed decision.",
+        description="One row per near miss, ambiguity, refused key, dropped link or failed decision.",
         columns=_COLUMNS,
         sql=query(ctes, union_all(found)),
         config=matching.guard("pairs"),
@@ -112,8 +111,8 @@ def _open_pairs(matching: Matching) -> list[Cte]:
     ]
 
 
-def _oversized_keys(matching: Matching) -> str:
-    """One row for each, with its first and last record."""
+def _refused_keys(matching: Matching) -> str:
+    """One row for each key with too many records or names, with its first and last record."""
     warehouse, signals = matching.warehouse, matching.identity.signals
     keys = case(
         (f"signal_number = {signal.number} and key_number = {number}", warehouse.literal(key_name(key)))
@@ -122,13 +121,16 @@ def _oversized_keys(matching: Matching) -> str:
     )
     first, *others = key_parts(*signals)
     value = " || ".join([first, *(case([(f"{part} = ''", "''")], f"', ' || {part}") for part in others)])
+    names = f"coalesce(' with ' || {warehouse.cast('name_count', TEXT)} || ' dissimilar names', '')"
+    records = f"{warehouse.cast('key_size', TEXT)} || ' records' || {names}"
     return select(
         [
             *both_records("left_end", "right_end"),
             f"{matching.signal_name('signal_number')} as signal",
-            f"{warehouse.cast('key_size', TEXT)} || ' records share ' || {keys} || ': ' || {value} as detail",
+            f"{records} || ' share ' || {keys} || ': ' || {value} as detail",
+            "match_keys.is_oversized",
         ],
         "match_keys",
         *both_ends("clustered", "match_keys.first_node", "match_keys.last_node"),
-        where="match_keys.is_oversized",
+        where="match_keys.is_oversized or match_keys.name_count is not null",
     )

@@ -12,6 +12,7 @@ REVIEW_REASONS = {
     "near_miss": "Nearly a match",
     "ambiguous_nickname": "A nickname that fits several names",
     "oversized_key": "Too many records share this value",
+    "too_many_names": "Too many different names share this value",
     "conflict": "A link that would break a rule",
     "contradicted_decision": "A steward's decision that did not hold",
     "unknown_record": "A decision on a record that is gone",
