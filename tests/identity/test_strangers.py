@@ -233,3 +233,14 @@ def test_explain_and_the_report_give_the_reason_in_words(project):
     assert project.cli("report", "person").exit_code == 0
     (page,) = project.root.glob("target/**/*.html")
     assert "Too many different names share this value" in page.read_text("utf-8")
+
+
+@pytest.mark.skipif(ENGINE != "postgres", reason="its planner takes the steps to have one row each")
+def test_postgres_does_not_compare_every_key_with_every_other(project):
+    (ran,) = project.root.glob("target/compiled/**/person__match_keys.sql")
+    (model,) = project.root.glob("models/**/person__match_keys.sql")
+    settings = "; ".join(re.findall(r"set local \w+ = off", model.read_text("utf-8")))
+    plan = [row["QUERY PLAN"] for row in project.query(f"{settings}; explain {ran.read_text('utf-8')}")]
+    outer_joins = re.findall(r"(\w+) (?:Left|Right) Join", "\n".join(plan))
+    assert outer_joins
+    assert set(outer_joins) <= {"Hash", "Merge"}

@@ -78,6 +78,8 @@ class Warehouse(ABC):
     """Ends a select whose columns the engine would otherwise compute again at each use."""
     edit_distance_setup: ClassVar[tuple[str, ...]] = ()
     """Statements that must run before `edit_distance` is used."""
+    large_join_setup: ClassVar[tuple[str, ...]] = ()
+    """Statements that keep a model's joins linear, even if the engine expects them to have few rows."""
 
     # Names and literals
 

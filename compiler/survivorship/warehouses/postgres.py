@@ -40,6 +40,8 @@ class Postgres(Emulated):
         "select pg_advisory_xact_lock(hashtext('fuzzystrmatch'))",
         "create extension if not exists fuzzystrmatch",
     )
+    # A CTE has no statistics, so a few filters bring its estimate down to one row.
+    large_join_setup = ("set local enable_nestloop = off",)
 
     def literal(self, value: Value) -> str:
         if not isinstance(value, str) or value.isprintable():

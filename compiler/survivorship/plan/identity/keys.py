@@ -12,7 +12,7 @@ from survivorship.rules.spec import Column
 from survivorship.rules.types import BOOLEAN, INTEGER, TEXT
 
 _NAME_COUNT = ModelColumn(
-    "name_count", INTEGER, "Set where the records hold too many names to link. Only the first is listed."
+    "name_count", INTEGER, "Set on the one row, with no node, of records that hold too many names to link."
 )
 
 
@@ -72,20 +72,28 @@ def match_keys_model(matching: Matching) -> Model:
         rows = union_all([small, _without_strangers(key, names)])
     else:
         rows = select([*names, no_count], "shared_keys", where=is_listed)
+    setup = matching.warehouse.large_join_setup if matching.judged_keys else ()
     return Model(
         role="match_keys",
         description="A step of matching: one row per record and key that it shares with another.",
         columns=[*columns, _NAME_COUNT],
         sql=query(ctes, rows),
+        config={"pre_hook": list(setup)} if setup else {},
         is_fixed=True,
     )
 
 
 def _without_strangers(key: list[str], columns: list[str]) -> str:
-    """The rows of the crowded keys. A group of strangers keeps one, which describes the group."""
-    of_group = {"key_size": "group_size", "first_node": "group_first_node", "last_node": "group_last_node"}
+    """The rows of the crowded keys. A group of strangers keeps one, with no record that could be paired."""
+    of_group = {
+        "node": "null",
+        "is_master": "null",
+        "key_size": "group_size",
+        "first_node": "crowded_keys.group_first_node",
+        "last_node": "group_last_node",
+    }
     cells = [
-        aliased(case([("name_count is null", name)], f"crowded_keys.{of_group[name]}"), name)
+        aliased(case([("name_count is null", name)], of_group[name]), name)
         if name in of_group
         else f"crowded_keys.{name}"
         for name in columns

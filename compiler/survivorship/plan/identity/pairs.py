@@ -79,14 +79,11 @@ def _sharing(signal: Signal, attaches: bool) -> str:
         )
     same_key = all_of(f"two.{name} = one.{name}" for name in ("key_number", *key_parts(signal)))
     ordered = "not one.is_master and two.is_master" if attaches else "one.node < two.node"
-    are_open = (
-        f"{end}.signal_number = {signal.number} and {end}.name_count is null" for end in ("one", "two")
-    )
     return select(
         ["one.node as left_node", "two.node as right_node", "one.numbering"],
         "match_keys as one",
         f"join match_keys as two on {same_key}",
-        where=all_of([*are_open, ordered]),
+        where=f"one.signal_number = {signal.number} and two.signal_number = {signal.number} and {ordered}",
         group_by=["one.node", "two.node", "one.numbering"],
     )
 
