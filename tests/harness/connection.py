@@ -62,3 +62,10 @@ def table_names(schema):
         return {row["tableName"] for row in fetch(f"show tables in {schema}")}
     listed = fetch(f"select table_name from information_schema.tables where lower(table_schema) = '{schema}'")
     return {row["table_name"].lower() for row in listed}
+
+
+def release_database():
+    """DuckDB lets one process at a time have a file, and dbt-duckdb holds on to it between calls."""
+    for adapter in FACTORY.adapters.values():
+        if adapter.type() == "duckdb":
+            adapter.connections.env().close()

@@ -87,6 +87,10 @@ class Project:
         """Rows as dicts, over the connection of the latest dbt call."""
         return fetch(sql)
 
+    def execute(self, statement):
+        """A change that lasts. Of the drivers, only Postgres's opens a transaction unasked."""
+        fetch(f"{statement}; commit" if ENGINE == "postgres" else statement)
+
     def rows(self, model):
         return self.query(f"select * from {self.schema}.{model}")
 

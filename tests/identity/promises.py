@@ -8,13 +8,14 @@ class Nights:
 
     def __init__(self):
         self.past = []
+        self.erased = set()
         self.undone = 0
 
     def add(self, ids):
         self._check_no_stranger(ids)
         self._check_unchanged(ids)
         for night, earlier in enumerate(self.past):
-            if grouped(earlier) == grouped(ids):
+            if grouped({r: key for r, key in earlier.items() if r not in self.erased}) == grouped(ids):
                 self._check_restored(night, ids)
         self.past.append(ids)
 

@@ -36,7 +36,7 @@ def test_ids_follow_random_merges_and_splits(project):
     project.rules("person", RULES + "brakes: {off_in: dev}")
     loads = []
     for run in range(3):
-        emails |= {f"r{choose.randrange(100)}_{run}": None for _ in range(20 if run else 120)}
+        emails = emails | {f"r{choose.randrange(100)}_{run}": None for _ in range(20 if run else 120)}
         emails = {
             r: email if email and choose.random() < 0.6 else f"e{choose.randrange(60)}"
             for r, email in emails.items()

@@ -197,4 +197,5 @@ def test_a_workbook_is_cleared_after_every_load(tmp_path):
     assert "golden.duckdb" in project.holders(KEPT)
 
     (project.root / "data/desk.csv").unlink()
-    assert "holds its whole workbook, erased rows too" in project.command("run", exit_code=1)
+    project.command("run", exit_code=1)
+    assert project.holders() == []

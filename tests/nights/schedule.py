@@ -39,7 +39,10 @@ class Record(NamedTuple):
 
 def crowd(count, source="crm", start=0):
     """People who have nothing in common. The same numbers in another source are the same people."""
-    return [Record(source, f"{source[0]}{n:03}", f"Name{n:03}", f"p{n:03}@ex.com") for n in range(start, start + count)]
+    return [
+        Record(source, f"{source[0]}{n:03}", f"Name{n:03}", f"p{n:03}@ex.com")
+        for n in range(start, start + count)
+    ]
 
 
 def edited(records, record_id, **changes):
@@ -90,7 +93,11 @@ class Schedule:
 
     def snapshot(self):
         present = table_names(self.schema)
-        roles = (role for role in ("golden", "lineage", "crosswalk", *STORED) if f"{self.entity}__{role}" in present)
+        roles = (
+            role
+            for role in ("golden", "lineage", "crosswalk", *STORED)
+            if f"{self.entity}__{role}" in present
+        )
         return {role: sorted(map(str, self.rows(role))) for role in roles}
 
     @property

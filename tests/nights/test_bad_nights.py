@@ -9,7 +9,10 @@ pytestmark = pytest.mark.engines
 ACME = [Record("crm", f"acme{n}", "Acme", "acme@ex.com", "111") for n in range(4)]
 BOLT = [Record("crm", f"bolt{n}", "Bolt", "bolt@ex.com", "222") for n in range(8)]
 TWINS = [Record("crm", "twin1", "Tam", "twins@ex.com"), Record("web", "twin2", "Tim", "twins@ex.com")]
-SECRET = [Record("web", "sue@secret.example", "Sue Secret", "s@ex.com"), Record("crm", "s1", "Sue S.", "s@ex.com")]
+SECRET = [
+    Record("web", "sue@secret.example", "Sue Secret", "s@ex.com"),
+    Record("crm", "s1", "Sue S.", "s@ex.com"),
+]
 USUAL = [*ACME, *BOLT, *TWINS, *SECRET, *crowd(30), *crowd(30, "web", start=5)]
 BRIDGE = Record("web", "bridge", "Acme", "acme@ex.com", "222")
 RULING = ("crm", "twin1", "web", "twin2", "distinct")
@@ -53,13 +56,15 @@ def test_an_erasure_leaves_no_value_and_no_id_and_shows_its_outcome(nights):
     nights.run()
     assert nights.tables_holding("Sue", "secret.example", "'s@ex.com") == []
     assert nights.outcomes == [("erased", 2, "ticket 1", None), ("matched_nothing", 0, "ticket 2", "C001")]
-    assert nights.ids == {r: key for r, key in nights.first_ids.items() if r not in ("s1", "sue@secret.example")}
+    assert nights.ids == {
+        r: key for r, key in nights.first_ids.items() if r not in ("s1", "sue@secret.example")
+    }
 
 
 def test_a_lost_log_stops_the_run_and_accepting_it_keeps_the_ids(nights):
     ids = nights.ids
-    nights.project.query(f"drop table {nights.schema}.person__redirects")
-    nights.project.query(f"drop table {nights.schema}.person__ids")
+    nights.project.execute(f"drop table {nights.schema}.person__redirects")
+    nights.project.execute(f"drop table {nights.schema}.person__ids")
     message = nights.stop([*USUAL, *crowd(1, start=90)])
     assert "person__ids" in message
     assert "is missing" in message
@@ -75,7 +80,9 @@ def test_everything_is_renamed_and_an_unnamed_record_is_released(nights):
     nights.project.rules("human", renamed + "renamed_from: person")
     nights.requests = []
     nights.entity, nights.releases = "human", [("web", "sue@secret.example"), ("erp", "s1")]
-    after = nights.run([r._replace(id=r.id.upper()) if r.source == "crm" else r for r in nights.records[:-1]]).ids
+    after = nights.run(
+        [r._replace(id=r.id.upper()) if r.source == "crm" else r for r in nights.records[:-1]]
+    ).ids
     assert after.pop("sue@secret.example") > ids.pop("c090")
     assert after == ids
     assert len(nights.rows("history")) == versions + 1

@@ -35,7 +35,7 @@ def test_an_acceptance_holds_for_one_run_and_the_ids_come_back(project):
 
     acceptance = re.search("--vars '(.*)'", message)[1]
     welded = [record._replace(phone="1") if record.id < "w100" else record for record in PARTIAL]
-    project.rules("person", MATCHED.replace("{same: phone}", "{same: phone, max_names: off}"))
+    project.rules("person", MATCHED.replace("{same: phone}", "{same: phone, max_names: unlimited}"))
     assert "person/1/lost+merged+source'" in nights.stop(welded, "--vars", acceptance)
     assert len(nights.run(PARTIAL, "--vars", acceptance).names) == 70
     nights.run(None, "--select", "person__golden+")
@@ -109,12 +109,12 @@ def test_a_decision_that_goes_missing_stops_the_run_unless_it_was_taken_back(pro
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        ("drop table {}__ids", "person__ids\" is missing"),
-        ("delete from {}__ids where run_number > 1", "person__ids\" has lost rows"),
-        ("drop table {}__journal", "person__journal\" is missing"),
-        ("delete from {}__journal", "person__journal\" has lost rows"),
-        ("drop table {}__erased", "person__erased\" is missing"),
-        ("drop table {}__runs", "person__runs\" is missing"),
+        ("drop table {}__ids", 'person__ids" is missing'),
+        ("delete from {}__ids where run_number > 1", 'person__ids" has lost rows'),
+        ("drop table {}__journal", 'person__journal" is missing'),
+        ("delete from {}__journal", 'person__journal" has lost rows'),
+        ("drop table {}__erased", 'person__erased" is missing'),
+        ("drop table {}__runs", 'person__runs" is missing'),
     ],
 )
 def test_a_stored_table_that_is_lost_stops_the_run(project, damage, message):

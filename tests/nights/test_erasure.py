@@ -125,9 +125,15 @@ def test_an_entity_that_was_falsely_merged_keeps_its_own_past(project):
 
 
 def test_keys_that_are_addresses_leave_the_changes(project):
-    people = [*OTHERS, Record("crm", "s", "Sue", "old@secret.example"), Record("crm", "t", "Tom", "old@secret.example")]
+    people = [
+        *OTHERS,
+        Record("crm", "s", "Sue", "old@secret.example"),
+        Record("crm", "t", "Tom", "old@secret.example"),
+    ]
     nights = Schedule(project, KEYED).run(people)
-    nights.run(edited(people, "t", email="tom@ex.com")).run(edited(nights.records, "s", email="new@secret.example"))
+    nights.run(edited(people, "t", email="tom@ex.com")).run(
+        edited(nights.records, "s", email="new@secret.example")
+    )
     nights.requests = [("crm", "s")]
     assert nights.run().tables_holding("new@secret.example", "Sue") == []
     assert "Tom" in nights.names
@@ -178,7 +184,11 @@ def test_an_entity_that_reads_the_golden_records_forgets_too(project):
 
 
 def test_an_entity_further_down_must_say_whose_keys_it_has(project):
-    people = [Record("crm", "s", "Sue Secret", "s@ex.com", "1"), Record("web", "t", "Tom", "t@ex.com", "1"), *crowd(1)]
+    people = [
+        Record("crm", "s", "Sue Secret", "s@ex.com", "1"),
+        Record("web", "t", "Tom", "t@ex.com", "1"),
+        *crowd(1),
+    ]
     project.write("models/staged.sql", "select * from {{ ref('person__golden') }}")
     project.rules("household", HOUSEHOLD % ("staged", ""))
     nights = Schedule(project, MATCHED.replace(", {same: phone}", "")).run(people)
@@ -190,7 +200,10 @@ def test_an_entity_further_down_must_say_whose_keys_it_has(project):
 
 
 def test_records_that_are_attached_to_a_master_are_erased_with_it(project):
-    linked = MATCHED.replace("match: [{same: email}, {same: phone}]", "match: [{same: email}]\n  link: {to: crm, by: {same: phone}}")
+    linked = MATCHED.replace(
+        "match: [{same: email}, {same: phone}]",
+        "match: [{same: email}]\n  link: {to: crm, by: {same: phone}}",
+    )
     people = [*CHAIN, *OTHERS, Record("web", "lone@secret.example", "Sue Alone", None)]
     nights = Schedule(project, linked + "monitor: {sources: [web]}").run(people).run(without(people, "phone"))
     nights.requests = [("crm", "mail"), ("web", "lone@secret.example")]

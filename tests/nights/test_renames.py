@@ -22,10 +22,15 @@ def test_a_renamed_source(nights):
     ids, project = nights.ids, nights.project
     project.rules("person", MATCHED.replace("  crm:", "  erp:"))
     message = nights.stop()
-    assert "Source crm is empty, and had 5 records. If it has another name now, give it `renamed_from`" in message
+    assert (
+        "Source crm is empty, and had 5 records. If it has another name now, give it `renamed_from`"
+        in message
+    )
 
     project.table("fixes", CORRECTION, [("crm", "c000", "name", "set", "Fixed", None, None)])
-    project.rules("person", MATCHED.replace("  crm: {", "  erp: {renamed_from: crm, ") + "corrections: {ref: fixes}")
+    project.rules(
+        "person", MATCHED.replace("  crm: {", "  erp: {renamed_from: crm, ") + "corrections: {ref: fixes}"
+    )
     assert nights.run().ids == ids
     assert "Fixed" in nights.names
     assert {row["change"] for row in nights.rows("changes")} == {"created", "updated"}
@@ -42,7 +47,9 @@ def test_a_source_that_the_data_renames(project):
     nights = Schedule(project, rules % "")
     nights.requests = [("crm", "c001")]
     ids = nights.run(PEOPLE).ids
-    assert "Source crm is empty" in nights.stop([r._replace(source=r.source.replace("crm", "erp")) for r in PEOPLE])
+    assert "Source crm is empty" in nights.stop(
+        [r._replace(source=r.source.replace("crm", "erp")) for r in PEOPLE]
+    )
     project.rules("person", rules % ", renamed_from: {erp: crm}")
     assert nights.run().ids == ids
 
@@ -76,7 +83,9 @@ def test_a_renamed_entity(nights):
     project, ids, changes = nights.project, nights.ids, nights.rows("changes")
     (project.root / "rules/person.yml").unlink()
     project.rules("human", MATCHED)
-    with pytest.raises(UserError, match=r"person has no rule file any more(?s:.*)renamed_from: \{entity: person\}"):
+    with pytest.raises(
+        UserError, match=r"person has no rule file any more(?s:.*)renamed_from: \{entity: person\}"
+    ):
         project.compile()
     project.rules("human", MATCHED + "renamed_from: {entity: person}")
     nights.entity = "human"
@@ -133,5 +142,10 @@ def test_an_erasure_reaches_the_tables_of_earlier_aliases(nights):
     # A table that is now somebody's own model is not ours to purge.
     nights.project.table("people_now", {"key": "text"}, [(nights.ids["c002"],)])
     nights.requests = [("crm", "c002")]
-    assert nights.run(None, "--select", "people_now").run(None, "--exclude", "people_now").tables_holding("Name002") == []
+    assert (
+        nights.run(None, "--select", "people_now")
+        .run(None, "--exclude", "people_now")
+        .tables_holding("Name002")
+        == []
+    )
     assert len(nights.project.rows("people_now")) == 1

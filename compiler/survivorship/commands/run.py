@@ -65,7 +65,7 @@ def command(project: Project, dbt_options: tuple[str, ...], as_json: bool) -> No
             # Where dbt cannot start or connect, both fail for one reason.
             cleared = Cleared(failures=[] if str(error) in str(failure) else [str(error)])
 
-    warnings = list(dict.fromkeys([*warnings, *cleared.warnings]))
+    warnings = list(dict.fromkeys(warnings))
     notes = [
         *(f"Removed {path}, a report from before the last erasure." for path in cleared.removed_reports),
         *(f"Rewrote {path}, so that erased values do not linger in it." for path in cleared.rewritten_files),

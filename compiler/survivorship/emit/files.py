@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from survivorship.emit.jinja import Renderer
 from survivorship.emit.properties import properties
-from survivorship.emit.sheets import sheet_models
+from survivorship.emit.sheets import sheet_models, sheet_properties
 from survivorship.plan.model import Model
 from survivorship.plan.models import plan_models
 from survivorship.rules.entity import Entity
@@ -42,7 +42,8 @@ def entity_files(entity: Entity, layout: Layout) -> dict[PurePosixPath, str]:
         name: {m.role: m for m in plan_models(entity, warehouses()[name])} for name in entity.warehouses
     }
     models = list(next(iter(planned.values())).values())
-    files = {layout.models / entity.name / f"_{entity.name}.yml": properties(entity, models).rstrip()}
+    described = properties(entity, models, sheet_properties(entity, renderers))
+    files = {layout.models / entity.name / f"_{entity.name}.yml": described.rstrip()}
     for model in models:
         variants = {name: by_role[model.role] for name, by_role in planned.items()}
         for name, variant in variants.items():

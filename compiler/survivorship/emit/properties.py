@@ -8,7 +8,6 @@ import yaml
 from sqlglot.dialects import BigQuery, DuckDB, Redshift
 
 from survivorship.emit.jinja import inert, string
-from survivorship.emit.sheets import sheet_properties
 from survivorship.plan.model import Model, ModelColumn
 from survivorship.rules.entity import Entity
 from survivorship.warehouses import warehouses
@@ -19,10 +18,10 @@ _RESERVED = {
 }
 
 
-def properties(entity: Entity, models: Sequence[Model]) -> str:
+def properties(entity: Entity, models: Sequence[Model], sheets: Sequence[dict[str, Any]]) -> str:
     document = {
         "version": 2,
-        "models": [*(_model(entity, each) for each in models), *sheet_properties(entity)],
+        "models": [*(_model(entity, each) for each in models), *sheets],
     }
     return yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, width=110)
 

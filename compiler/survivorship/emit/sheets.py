@@ -1,11 +1,15 @@
 """A dbt Python model for each .xlsx file, which DuckDB cannot read without downloading an extension."""
 
+from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 
 from survivorship.emit.jinja import Renderer, string
+from survivorship.plan.erasure.workbooks import loading_hooks
 from survivorship.plan.files import unread_sheets_hook, workbooks_of
+from survivorship.plan.values import Values
 from survivorship.rules.entity import Entity
+from survivorship.warehouses import warehouses
 
 _PASSED_CONFIGS = ("database", "schema", "tags", "enabled")
 
@@ -34,13 +38,20 @@ def sheet_models(entity: Entity) -> dict[str, str]:
     }
 
 
-def sheet_properties(entity: Entity) -> list[dict[str, Any]]:
-    """A Python model cannot hold Jinja, so its hook goes with its description."""
-    return [
-        {"name": file.model, "description": "One row per row of a workbook's sheet, as text."}
-        | ({} if file.sheet else {"config": {"post_hook": [Renderer("").template(unread_sheets_hook(file))]}})
-        for file in workbooks_of(entity)
-    ]
+def sheet_properties(entity: Entity, renderers: Mapping[str, Renderer]) -> list[dict[str, Any]]:
+    """A Python model cannot hold Jinja, so its hooks go with its description."""
+    described = []
+    for file in workbooks_of(entity):
+        ((name, renderer),) = renderers.items()
+        purge = loading_hooks(Values(entity, warehouses()[name])).get(file.model)
+        hooks = [
+            renderer.template(hook)
+            for hook in (None if file.sheet else unread_sheets_hook(file), purge)
+            if hook
+        ]
+        model = {"name": file.model, "description": "One row per row of a workbook's sheet, as text."}
+        described.append(model | ({"config": {"post_hook": hooks}} if hooks else {}))
+    return described
 
 
 def _python(value: Any) -> str:

@@ -21,7 +21,7 @@ _SETTINGS = {
 
 def file_rows(warehouse: Warehouse, file: File) -> str:
     """A relation that can follow `from`."""
-    cells = [ref(file.model)] if file.kind == "sheet" else []
+    cells = [THIS if file.is_loading else ref(file.model)] if file.kind == "sheet" else []
     return call(f"survivorship.{_reader(file)}_rows", _settings(file), *cells)
 
 

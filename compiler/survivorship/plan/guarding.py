@@ -16,7 +16,7 @@ from survivorship.plan.carrying import carried_model
 from survivorship.plan.erasure.erasing import erased_model, erasing_model
 from survivorship.plan.erasure.outcomes import outcomes_model
 from survivorship.plan.erasure.releasing import releasing_model
-from survivorship.plan.erasure.workbooks import workbook_hooks
+from survivorship.plan.files import workbooks_of
 from survivorship.plan.identity.matching import Matching
 from survivorship.plan.model import Model
 from survivorship.plan.slots import call, ref, refs_in
@@ -36,13 +36,14 @@ def guarded(values: Values, built: Sequence[Model]) -> list[Model]:
     if entity.keeps_state:
         models |= {model.role: model for model in _guards(values, built)}
         _wait_for_brakes(entity, models)
-        _check_stored_tables(values, models)
+        _check_stored_tables(entity, models)
     if entity.watching.erases:
         _wait_for_erasure(entity, models)
     else:
+        workbooks = [file.model for file in workbooks_of(entity)]
         for role in _READ_THE_SOURCES:
             models[role] = models[role].preceded_by(
-                call("survivorship.require_nobody_erased", entity.name, entity.file)
+                call("survivorship.require_nobody_erased", entity.name, entity.file, workbooks)
             )
     if entity.former_homes:
         models["carried"] = carried_model(values, list(models.values()))
@@ -89,8 +90,7 @@ def _wait_for_brakes(entity: Entity, models: dict[str, Model]) -> None:
         )
 
 
-def _check_stored_tables(values: Values, models: dict[str, Model]) -> None:
-    entity = values.entity
+def _check_stored_tables(entity: Entity, models: dict[str, Model]) -> None:
     for role in models.keys() & {"records", "placements", "journal"}:
         hook = call("survivorship.require_stored_tables", entity.name, entity.watching.brakes.off_in)
         models[role] = models[role].preceded_by(hook)
@@ -104,9 +104,6 @@ def _check_stored_tables(values: Values, models: dict[str, Model]) -> None:
     if entity.watching.history and undeclared:
         hook = call("survivorship.require_erasures_followed", entity.name, entity.file, undeclared)
         models["records"] = models["records"].preceded_by(hook)
-    if entity.watching.erases:
-        # A workbook is loaded whole in every run, also in one that is then stopped.
-        models["records"] = models["records"].preceded_by(*workbook_hooks(values, with_requests=False))
 
 
 def _wait_for_erasure(entity: Entity, models: dict[str, Model]) -> None:

@@ -3,6 +3,8 @@
 Stored tables keep the names that they were written with, and are read through these.
 """
 
+from itertools import product
+
 from survivorship.plan.sql import case
 from survivorship.plan.values import Values
 
@@ -32,14 +34,18 @@ def name_now(values: Values, source: str = "source", record_id: str = "record_id
     return renamed, id_now(values, renamed, record_id)
 
 
-def every_source_name(values: Values, source: str) -> list[str]:
-    """Today's name, and then SQL for each former one, which for other sources is today's again."""
+def every_name(values: Values, source: str = "source", record_id: str = "record_id") -> list[tuple[str, str]]:
+    """Today's name, then those that a digest may have been taken of. One that does not apply is today's."""
     literal = values.warehouse.literal
-    former = (
+    sources = [source] + [
         case([(f"{source} = {literal(new)}", literal(old))], source)
         for old, new in values.entity.renamed_sources.items()
-    )
-    return [source, *former]
+    ]
+    ids = [record_id]
+    if any(each.id_form for each in values.entity.sources):
+        for spelling in (f"lower({record_id})", f"upper({record_id})"):
+            ids.append(case([(f"{id_now(values, source, spelling)} = {record_id}", spelling)], record_id))
+    return list(product(sources, ids))
 
 
 def loose_id(values: Values, record_id: str) -> str:

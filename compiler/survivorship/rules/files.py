@@ -89,6 +89,8 @@ class File:
     """The columns whose text has a decimal comma."""
     place_column: str | None = None
     """For a workbook, a further column that says where each row is in the model that loads it."""
+    is_loading: bool = False
+    """The workbook is read by a hook of that model itself."""
 
 
 def kind_of(name: str) -> str | None:

@@ -90,7 +90,7 @@
         {# The marks are a run behind this log. #}
         {% set pruned = survivorship.beside(log, "__pruned") %}
         {% set first = survivorship.last_run(survivorship.current_copy(pruned)) + 1 %}
-        {% for stage in ("records", "crosswalk", "golden") %}
+        {% for stage in survivorship.saved_stages() %}
             {% for number in range([first, 1] | max, mark + 2) %}
                 {% do survivorship.drop_table(survivorship.beside(survivorship.own_relation(entity ~ "__" ~ stage), "__" ~ number)) %}
             {% endfor %}

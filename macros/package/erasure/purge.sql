@@ -8,9 +8,12 @@
         {# The copies of a table that was left behind may never have been pruned. #}
         {% set all_labels = range(1, survivorship.run_reached(entity ~ "__runs") + 1) | map("string") | list + ["undo", "staged"] %}
         {% for purge in purges %}
-            {% do survivorship.purge_table(survivorship.own_relation(entity ~ "__" ~ purge.role), labels, purge) %}
+            {% set own = survivorship.own_relation(entity ~ "__" ~ purge.role) %}
+            {% do survivorship.purge_table(own, purge) %}
+            {% do survivorship.purge_copies(own, labels, purge) %}
             {% for table in survivorship.former_tables(entity, purge.role, homes) %}
-                {% do survivorship.purge_table(table, all_labels, purge) %}
+                {% if not survivorship.is_built_by_dbt(table) %}{% do survivorship.purge_table(table, purge) %}{% endif %}
+                {% do survivorship.purge_copies(table, all_labels, purge) %}
             {% endfor %}
         {% endfor %}
         {% set done = "select max(run_number) as run_number from " ~ erased %}
@@ -20,19 +23,26 @@
 {% endmacro %}
 
 
-{% macro purge_table(table, labels, purge) %}
+{% macro purge_table(table, purge) %}
     {% set existing = survivorship.current_copy(table) %}
-    {% set is_stage = purge.role in ("records", "crosswalk", "golden") %}
     {% do survivorship.forget_fingerprints(table) %}
     {% if existing and not existing.is_view %}
         {% do survivorship.purge_rows(table, purge.where, purge.get("set")) %}
     {% endif %}
-    {% for copy in survivorship.saved_copies(table, labels if is_stage else []).values() %}
-        {% do survivorship.purge_rows(copy, purge.get("in_copies", purge.where), purge.get("set")) %}
-    {% endfor %}
+    {# What a dead run may have left. #}
     {% for suffix in ("__next", "__touched", "__dbt_tmp", "__dbt_backup") %}
         {% do survivorship.drop_table(survivorship.beside(table, suffix)) %}
     {% endfor %}
+{% endmacro %}
+
+
+{% macro purge_copies(table, labels, purge) %}
+    {% if purge.role in survivorship.saved_stages() %}
+        {% for copy in survivorship.saved_copies(table, labels).values() %}
+            {% do survivorship.purge_rows(copy, purge.get("in_copies", purge.where), none) %}
+            {% do survivorship.drop_table(survivorship.beside(copy, "__next")) %}
+        {% endfor %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -48,13 +58,11 @@
 {% endmacro %}
 
 
-{# `places` selects `number:sheet` for each row to delete from the model that holds a workbook. #}
-{% macro purge_workbook(name, places) %}
-    {% if execute and not survivorship.is_trial_run() %}
-        {% set cells = survivorship.own_relation(name) %}
-        {% do survivorship.delete_rows(cells, "number || ':' || sheet in (" ~ places ~ ")") %}
+{# A hook's SQL. `places` selects `number:sheet` for each row to delete from the model that holds a workbook. #}
+{% macro purge_workbook(name, places, after=none) %}
+    {% if execute and (model.name == name or survivorship.own_or(name, "")) %}
+        delete from {{ survivorship.own_relation(name) }} where number || ':' || sheet in ({{ places }})
     {% endif %}
-    {{ return("") }}
 {% endmacro %}
 
 

@@ -1,7 +1,12 @@
 {# For an entity whose rule file has no `erasures`. Its models could not keep anybody out. #}
-{% macro require_nobody_erased(entity, rule_file) %}
+{% macro require_nobody_erased(entity, rule_file, workbooks) %}
     {% set erased = survivorship.own_or(entity ~ "__erased", "") %}
     {% if erased and survivorship.has_rows("select kind from " ~ erased ~ " where kind = 'record'") %}
+        {# These have just been loaded again, with everybody. #}
+        {% for name in workbooks if model.name == entity ~ "__records" and survivorship.own_or(name, "") %}
+            {% do survivorship.delete_rows(survivorship.own_relation(name), "true") %}
+            {% do survivorship.commit() %}
+        {% endfor %}
         {{ exceptions.raise_compiler_error(
             "People were erased from " ~ entity ~ ", and " ~ rule_file ~ " no longer has `erasures`, so they would "
             ~ "come back. Put that key back. Its relation may be empty."

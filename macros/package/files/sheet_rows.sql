@@ -1,7 +1,7 @@
 {# A workbook's table as a relation of text columns. `cells` is the model that holds the workbook's rows. #}
 {% macro sheet_rows(file, cells) %}
     {%- if not execute %}{{ return("") }}{% endif -%}
-    {%- set built = load_relation(cells) -%}
+    {%- set built = cells if cells | string == this | string else load_relation(cells) -%}
     {%- if not built -%}
         {#- `dbt compile` comes before any build. A run fails on the missing table. -#}
         {{ return("(select " ~ survivorship.null_columns(file) ~ " from " ~ cells ~ ")") }}

@@ -57,7 +57,7 @@
     {% set first = survivorship.last_run(survivorship.current_copy(old.runs__pruned)) + 1 %}
     {% set labels = range(first, survivorship.last_run(survivorship.current_copy(old.runs)) + 1) | map("string") | list + ["undo"] %}
     {% set moves = [] %}
-    {% for stage in ("records", "crosswalk", "golden") if stage in old %}
+    {% for stage in survivorship.saved_stages() if stage in old %}
         {% for label, copy in survivorship.saved_copies(old[stage], labels).items() %}
             {% do moves.append([copy, survivorship.beside(survivorship.own_relation(entity ~ "__" ~ stage), "__" ~ label), false]) %}
         {% endfor %}

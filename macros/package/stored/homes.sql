@@ -61,7 +61,7 @@
 {% endmacro %}
 
 
-{# The tables that a result model has left behind. One that is a model's again is that model's. #}
+{# Where a result model may have left a table and saved copies behind. #}
 {% macro former_tables(entity, role, homes) %}
     {% if role not in survivorship.result_roles() %}{{ return([]) }}{% endif %}
     {% set places, marks = survivorship.known_places(entity, role, homes), survivorship.own_or(entity ~ "__marks", "") %}
@@ -75,7 +75,7 @@
     {% set tables = [] %}
     {% for place in places %}
         {% set table = survivorship.relation_at(entity, place) %}
-        {% if table | string | lower not in taken and not survivorship.is_built_by_dbt(table) %}
+        {% if table | string | lower not in taken %}
             {% do taken.append(table | string | lower) %}
             {% do tables.append(table) %}
         {% endif %}
@@ -84,6 +84,7 @@
 {% endmacro %}
 
 
+{# A name that was ours may be another model's now. #}
 {% macro is_built_by_dbt(table) %}
     {% for node in graph.nodes.values() if node.get("alias", "") | lower == table.identifier | lower %}
         {% if [node.database, node.schema] | map("lower") | list == [table.database, table.schema] | map("lower") | list %}

@@ -11,6 +11,11 @@
 {% endmacro %}
 
 
+{% macro saved_stages() %}
+    {{ return(["records", "crosswalk", "golden"]) }}
+{% endmacro %}
+
+
 {% macro saved_copies(table, labels) %}
     {% set copies = {} %}
     {% for label in labels if survivorship.current_copy(survivorship.beside(table, "__" ~ label)) %}
@@ -20,7 +25,7 @@
 {% endmacro %}
 
 
-{% macro save_stages(entity, stages, keep_runs, keep_days) %}
+{% macro save_stages(entity, stages, keep_runs, keep_days, homes) %}
     {% if execute and not survivorship.is_trial_run() %}
         {% set runs = survivorship.own_relation(entity ~ "__runs") %}
         {% set newest, labels = survivorship.last_run(runs), survivorship.possible_copies(entity) %}
@@ -31,9 +36,14 @@
             {% if newest > pruned and load_cached_relation(table) %}
                 {% do survivorship.replace_table(survivorship.beside(table, "__" ~ newest), "select * from " ~ table) %}
             {% endif %}
-            {% for label, copy in survivorship.saved_copies(table, labels).items() if label | int <= pruned %}
-                {% do survivorship.drop_table(copy) %}
-                {% do survivorship.drop_table(survivorship.beside(copy, "__next")) %}
+        {% endfor %}
+        {# Also of a stage or a table that the rule file no longer has. #}
+        {% for stage in survivorship.saved_stages() %}
+            {% for table in [survivorship.own_relation(entity ~ "__" ~ stage)] + survivorship.former_tables(entity, stage, homes) %}
+                {% for label, copy in survivorship.saved_copies(table, labels).items() if label | int <= pruned %}
+                    {% do survivorship.drop_table(copy) %}
+                    {% do survivorship.drop_table(survivorship.beside(copy, "__next")) %}
+                {% endfor %}
             {% endfor %}
         {% endfor %}
         {% do survivorship.replace_table(survivorship.beside(runs, "__pruned"), "select " ~ pruned ~ " as run_number") %}

@@ -3,7 +3,7 @@
 {{ survivorship.require(2, 'rules/customer.yml', ['duckdb']) -}}
 {{ config(
     materialized='view',
-    pre_hook=["{{ survivorship.require_nobody_erased('customer', 'rules/customer.yml') }}"]
+    pre_hook=["{{ survivorship.require_nobody_erased('customer', 'rules/customer.yml', []) }}"]
 ) -}}
 
 {{ adapter.dispatch('customer__records')() }}

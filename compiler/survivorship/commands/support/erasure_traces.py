@@ -20,7 +20,6 @@ _IS_ERASURE: Final = "kind in ('record', 'entity', 'former', 'past')"
 class Cleared:
     removed_reports: list[str] = field(default_factory=list)
     rewritten_files: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
 
@@ -51,16 +50,9 @@ def clear_traces(
             if not (file := duckdb_file.local_file(dbt, erasure.log.database)):
                 continue
             duckdb_file.remove_draft(file)
-            workbooks = {workbook.model for workbook in workbooks_of(erasure.entity)}
             # A workbook is loaded whole each time, and its erased rows are deleted again.
-            if workbooks or not _is_marked(dbt, erasure):
+            if workbooks_of(erasure.entity) or not _is_marked(dbt, erasure):
                 due.setdefault(file, []).extend(_marking(dbt, erasure, built))
-            if erasure.entity.model("erased") not in built:
-                cleared.warnings += [
-                    f"{name} holds its whole workbook, erased rows too, until a run builds"
-                    f" {erasure.entity.model('erased')}."
-                    for name in sorted(workbooks & built)
-                ]
     for file, statements in due.items():
         say(f"Rewriting {file.path.name}, to clear it of erased values")
         try:

@@ -3,7 +3,7 @@
 from typing import Final
 
 from survivorship.plan.model import ModelColumn
-from survivorship.plan.renames import every_source_name, name_now
+from survivorship.plan.renames import every_name, name_now
 from survivorship.plan.slots import call, ref, shared
 from survivorship.plan.sql import Cte, aliased, all_of, any_of, is_true
 from survivorship.plan.stored import own_log
@@ -79,10 +79,9 @@ def standing_digests(values: Values) -> str:
 
 
 def is_listed(values: Values, digests: str, source: str = "source", record_id: str = "record_id") -> str:
-    """Whether a query of digests has the record, under any name that its source has had."""
+    """Whether a query of digests has the record, under any name that it has had."""
     return any_of(
-        f"{record_digest(values, name, record_id)} in ({digests})"
-        for name in every_source_name(values, source)
+        f"{record_digest(values, *name)} in ({digests})" for name in every_name(values, source, record_id)
     )
 
 

@@ -17,7 +17,7 @@ from survivorship.plan.erasure.digests import (
 )
 from survivorship.plan.erasure.purging import purge_hook
 from survivorship.plan.erasure.taking import Taking, placed_records, plan_taking, was_released
-from survivorship.plan.erasure.workbooks import workbook_hooks
+from survivorship.plan.erasure.workbooks import erasing_hooks
 from survivorship.plan.identity.matching import same_record
 from survivorship.plan.model import Model, ModelColumn
 from survivorship.plan.renames import loose_id
@@ -174,5 +174,5 @@ def erased_model(values: Values, models: Sequence[Model]) -> Model:
         "Stored: digests of the erased records and entities, which keep them out. It cannot be rebuilt.",
         ERASED_COLUMNS,
         query([imported("erasing", ref(values.entity.model("erasing")))], added),
-        config={"post_hook": [purge_hook(values, models), *workbook_hooks(values, with_requests=True)]},
+        config={"post_hook": [purge_hook(values, models), *erasing_hooks(values)]},
     )

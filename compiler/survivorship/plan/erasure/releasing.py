@@ -11,7 +11,7 @@ from survivorship.plan.erasure.digests import (
 )
 from survivorship.plan.erasure.requests import read_releases, read_requests
 from survivorship.plan.model import Model
-from survivorship.plan.renames import every_source_name
+from survivorship.plan.renames import every_name
 from survivorship.plan.sql import Cte, aliased, any_of, case, query, select, unpivot
 from survivorship.plan.steps import Steps
 from survivorship.plan.values import Values
@@ -37,8 +37,7 @@ def releasing_model(values: Values) -> Model:
     )
     cells = {name: name for name in ("request", "source", "outcome")}
     under_each_name = [
-        ("true", cells | {"digest": record_digest(values, name)})
-        for name in every_source_name(values, "source")
+        ("true", cells | {"digest": record_digest(values, *name)}) for name in every_name(values)
     ]
     digests = Cte("digests", unpivot(values.warehouse, judged.name, under_each_name))
     first, *others = entry(values, "outcome", digest="digest", request="request", source="source")

@@ -1,4 +1,4 @@
-"""Erased records leave the tables that workbooks are loaded into, after each load."""
+"""Erased records leave the tables that workbooks are loaded into."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from survivorship.plan.erasure.digests import is_let_in, record_digest
 from survivorship.plan.erasure.requests import read_requests
 from survivorship.plan.input import InputPlanner
-from survivorship.plan.slots import call, shared
+from survivorship.plan.slots import call, ref, shared
 from survivorship.plan.sql import any_of, query, select
 from survivorship.plan.values import Values
 from survivorship.rules.files import File
@@ -15,19 +15,32 @@ from survivorship.rules.types import TEXT
 _PLACE = "survivorship_place"
 
 
-def workbook_hooks(values: Values, with_requests: bool) -> Iterator[str]:
-    """A request may name a row that is no record. Those go only once the records have been read."""
-    for number, source in enumerate(values.entity.sources, 1):
-        if isinstance(source.relation, File) and source.relation.kind == "sheet":
-            # Without `where`, since a row that it leaves out is still in the table.
-            whole = replace(source, relation=replace(source.relation, place_column=_PLACE), where=None)
-            planner = InputPlanner(Values(replace(values.entity, sources=(whole,)), values.warehouse))
-            place = planner.reader.carry([_PLACE], TEXT, "workbook_place")
-            rows = planner.plan(f"workbook_{number}")
-            unwanted = [f"not ({is_let_in(values, rows.source, rows.record_id)})"]
-            if with_requests:
-                requested = query(read_requests(values), select([record_digest(values)], "listed_requests"))
-                unwanted.append(f"{record_digest(values, rows.source, rows.record_id)} in ({requested})")
-            places = query([rows.ctes], select([place], rows.relation, where=any_of(unwanted)))
-            hook = call("survivorship.purge_workbook", source.relation.model, places)
-            yield shared(f"purge_{'requested' if with_requests else 'erased'}_of_workbook_{number}", hook)
+def loading_hooks(values: Values) -> dict[str, str]:
+    """By the model that loads a workbook: its post-hook, so that no erased row outlasts the load."""
+    return dict(_hooks(values, is_loading=True)) if values.entity.watching.erases else {}
+
+
+def erasing_hooks(values: Values) -> list[str]:
+    """For a new erasure. A request may also name a row that is no record, such as one left out."""
+    return [hook for _, hook in _hooks(values, is_loading=False)]
+
+
+def _hooks(values: Values, is_loading: bool) -> Iterator[tuple[str, str]]:
+    entity = values.entity
+    for number, source in enumerate(entity.sources, 1):
+        if not (isinstance(source.relation, File) and source.relation.kind == "sheet"):
+            continue
+        name, model = f"{'loaded' if is_loading else 'read'}_workbook_{number}", source.relation.model
+        # Without `where`, since a row that it leaves out is still in the table.
+        file = replace(source.relation, place_column=_PLACE, is_loading=is_loading)
+        whole = replace(entity, sources=(replace(source, relation=file, where=None),))
+        planner = InputPlanner(Values(whole, values.warehouse))
+        place = planner.reader.carry([_PLACE], TEXT, "workbook_place")
+        rows = planner.plan(name)
+        unwanted = [f"not ({is_let_in(values, rows.source, rows.record_id)})"]
+        if not is_loading:
+            requested = query(read_requests(values), select([record_digest(values)], "listed_requests"))
+            unwanted.append(f"{record_digest(values, rows.source, rows.record_id)} in ({requested})")
+        places = query([rows.ctes], select([place], rows.relation, where=any_of(unwanted)))
+        after = {"after": ref(entity.model("carried"))} if entity.former_homes else {}
+        yield model, shared(f"purge_{name}", call("survivorship.purge_workbook", model, places, **after))

@@ -1,9 +1,12 @@
 """`<entity>__match_records`: the records, numbered, with the values that matching looks at."""
 
 from survivorship.plan.identity.matching import GIVEN_ID, NODE, NUMBERING, Matching, same_record
+from survivorship.plan.input import is_rounded
 from survivorship.plan.model import Model, ModelColumn
+from survivorship.plan.reading.reader import unless_among
 from survivorship.plan.records import RECORD_ID_COLUMN, SOURCE_COLUMN
 from survivorship.plan.relations import relation_sql
+from survivorship.plan.renames import name_now
 from survivorship.plan.slots import call
 from survivorship.plan.sql import Cte, aliased, case, imported, query, select
 from survivorship.rules.identity import Crosswalk
@@ -64,16 +67,21 @@ def _text_form(matching: Matching, column: Column) -> tuple[str, Type]:
 def _given_ids(matching: Matching, crosswalk: Crosswalk) -> list[Cte]:
     only_source = (matching.entity.source_names or ("",))[0]
     source = matching.cell(crosswalk.source_column) if crosswalk.source_column else matching.text(only_source)
-    cells = [
-        f"{source} as source",
-        f"{matching.cell(crosswalk.id)} as record_id",
-        f"{matching.cell(crosswalk.entity_id)} as given_id",
-    ]
+    warehouse = matching.warehouse
+    source, record_id = name_now(matching.values, source, matching.cell(crosswalk.id))
+    given_id = unless_among(warehouse, matching.cell(crosswalk.entity_id), matching.entity.null_values)
+    cells = [f"{source} as source", f"{record_id} as record_id", f"{given_id} as given_id"]
     message = (
         "'The crosswalk puts record ' || record_id || ' of source ' || source || ' in both ' || min(given_id)"
         " || ' and ' || max(given_id) || '. Keep one row for each record.'"
     )
-    problem = case([("min(given_id) <> max(given_id)", message)])
+    rounded = (
+        "'The crosswalk gives record ' || record_id || ' of source ' || source || ' the id ' || min(given_id)"
+        " || ', which is in exponent form. Export that column as text, with all its digits.'"
+    )
+    problem = case(
+        [("min(given_id) <> max(given_id)", message), (is_rounded(warehouse, "min(given_id)"), rounded)]
+    )
     by_record = ["source", "record_id"]
     return [
         imported("given_rows", relation_sql(matching.warehouse, crosswalk.relation)),

@@ -1,5 +1,6 @@
 """`<entity>__review`: what matching left for a person to look at."""
 
+from survivorship.plan.erasure.digests import is_kept
 from survivorship.plan.identity.decisions import read_decisions
 from survivorship.plan.identity.keys import key_parts
 from survivorship.plan.identity.matching import BOTH_RECORDS, PAIR, Matching, both_ends, both_records
@@ -38,9 +39,9 @@ def review_model(matching: Matching) -> Model:
             "detail": "decision",
             "points": "null",
         }
-        found.append(
-            matching.rows(_COLUMNS, "decisions", cells, where="left_node is null or right_node is null")
-        )
+        ends = (is_kept(matching.values, *PAIR[at : at + 2]) for at in (0, 2))
+        is_unknown = all_of(["(left_node is null or right_node is null)", *ends])
+        found.append(matching.rows(_COLUMNS, "decisions", cells, where=is_unknown))
     if identity.link:
         explained = select(["left_node"], "open_pairs", where="reason in ('ambiguous', 'conflict')")
         ctes.append(Cte("explained", explained))

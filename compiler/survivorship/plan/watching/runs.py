@@ -1,5 +1,6 @@
 """`<entity>__runs`: one row per run, with a saved copy of each stage for the latest."""
 
+from survivorship.plan.carrying import former_homes
 from survivorship.plan.model import Model, ModelColumn
 from survivorship.plan.slots import call, ref
 from survivorship.plan.sql import imported, query
@@ -35,6 +36,7 @@ def runs_model(values: Values, history: HistoryShape) -> Model:
                     stages(entity),
                     history.keep_runs,
                     history.keep_days,
+                    former_homes(entity),
                 )
             ]
         },
