@@ -1,4 +1,4 @@
-"""Identity, watching and the commands as GoogleSQL. Of the package, only the clustering runs."""
+"""Identity, watching and the commands as GoogleSQL. Of the package, only the clustering and the steps run."""
 
 import graphlib
 import re
@@ -34,6 +34,7 @@ identity:
 incremental: true
 history: true
 erasures: {ref: requests}
+releases: {ref: requests}
 monitor: {sources: [web]}
 """
 COLUMNS = dict.fromkeys(["source", "id", "name", "email", "born", "tags"], "text") | {"height": "double"}
@@ -50,6 +51,10 @@ DECISION = ["left_source", "left_record_id", "right_source", "right_record_id", 
 
 
 class Rows(list):
+    @property
+    def rows(self):
+        return [list(row.values()) for row in self]
+
     @property
     def columns(self):
         return [dict(enumerate(column)) for column in zip(*(row.values() for row in self), strict=True)]
@@ -80,6 +85,8 @@ class FirstRun:
             "adapter": {"dispatch": lambda name: self.jinja.globals[f"bigquery__{name}"], "quote": str},
             "config": lambda **given: self.config.update(given) or "",
             "dbt": {"type_bigint": lambda: "int64", "type_int": lambda: "int64"},
+            "invocation_args_dict": {},
+            "load_cached_relation": lambda _: None,
             "ref": lambda name: self.read.append(name) or self.database.stored(name),
             "return": leave_macro,
             "run_query": self.run_query,
@@ -89,7 +96,10 @@ class FirstRun:
             "var": lambda _, default: default,
         }
         self.generated = [*project.root.glob("macros/**/bigquery/*.sql")]
-        self.shipped = [*REPOSITORY.glob("macros/package/[isw]*/*.sql")]
+        self.shipped = [
+            *REPOSITORY.glob("macros/package/[beisw]*/*.sql"),
+            REPOSITORY / "macros/package/columns.sql",
+        ]
 
     def enter(self, name, execute):
         """A macro sees the context in which it was loaded."""
@@ -101,13 +111,23 @@ class FirstRun:
                 if callable(macro):
                     (vars(self.package) if is_shipped else self.jinja.globals)[key] = returning(macro)
         idle = ("require", "drop_leftover_scratch", "drop_scratch", "remember_drift", "save_stages")
+        idle += (
+            "drop_steps",
+            "hold",
+            "require_stored_tables",
+            "require_erasures_followed",
+            "nulls_for_missing_columns",
+        )
         vars(self.package).update(
             dict.fromkeys(idle, lambda *_, **__: ""),
             whole=str,
             own_or=lambda name, otherwise: name if name in self.database.tables else otherwise,
             drift_seen=lambda _, __, otherwise: otherwise,
             purged_up_to=lambda _: 0,
-            purge=lambda _, __, conditions: self.purges.extend(conditions) or "",
+            purge=lambda _, __, purges, ___: self.purges.extend(purges) or "",
+            place_rows=lambda *_: "select 'golden|||person__golden' as place",
+            columns_of=lambda _: [],
+            check_source_names=lambda _, __, query: (execute and self.run_query(query) and "") or "",
         )
 
     def create(self, name, sql):
@@ -145,14 +165,16 @@ class FirstRun:
         for name, path in self.models.items():
             self.enter(name, execute=False)
             self.render(path.read_text(encoding="utf-8"))
+            for hook in self.config.get("pre_hook", ()):
+                self.render(hook)
             parents[name] = set(self.read)
         for name in graphlib.TopologicalSorter(parents).static_order():
             self.build(name)
-        for table, condition in self.purges:
-            if table in self.database.tables:
-                first = self.database.tables[table][0][0].name
-                condition = condition.replace("__first_column__", first)
-                assert not self.run_query(f"select 1 as one from {table} where {condition}")
+        for purge in self.purges:
+            if (table := f"person__{purge['role']}") in self.database.tables:
+                condition = purge["where"].replace("__first_column__", self.database.tables[table][0][0].name)
+                changes = ", ".join(["1 as one", *purge.get("set", {}).values()])
+                assert not self.run_query(f"select {changes} from {table} where {condition}")
 
     def macros_in(self, path):
         text = re.sub(

@@ -2,7 +2,10 @@
 
 {% macro fill_step(name, query) %}
     {% if execute %}
-        {% do survivorship.drop_steps([name]) %}
+        {% if not survivorship._scratch_is_temporary() and load_cached_relation(survivorship.beside(this, "_tmp_" ~ name)) %}
+            {# A run died here. #}
+            {% do survivorship.drop_steps([name]) %}
+        {% endif %}
         {% do survivorship.scratch_table(query, [], "_" ~ name) %}
     {% endif %}
     {{ return("") }}
