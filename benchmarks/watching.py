@@ -30,6 +30,7 @@ def rows(settings: Settings) -> Iterator[Row]:
     scratch.execute(EDIT.format("b"))
     (seconds,), _ = scratch.runs(selection)
     parts = {
+        "brakes": ["placements", "brakes", "volumes", "marks"],
         "history and changes": ["journal", "history", "changes"],
         "saved copies, with `__records` as a table": ["records", "runs"],
         "drift of two sources": ["drift"],

@@ -111,6 +111,16 @@ def test_no_heading_loses_its_column(rows):
     assert list(record.values())[-len(ODD_HEADINGS) :] == list("abcdefghijklm")
 
 
+def test_compiling_renews_the_projects_copy_of_the_package(tmp_path):
+    (tmp_path / "crm.csv").write_text("id,name\n1,Ann\n")
+    init(tmp_path / "shop", "--from", tmp_path / "crm.csv")
+    macros = tmp_path / "shop/dbt_packages/survivorship/macros/package"
+    (macros / "require.sql").rename(macros / "of_an_earlier_release.sql")
+    assert cli("compile", "--project-dir", tmp_path / "shop").exit_code == 0
+    assert (macros / "require.sql").exists()
+    assert not (macros / "of_an_earlier_release.sql").exists()
+
+
 def test_a_new_project_builds_without_the_compiler(tmp_path):
     (tmp_path / "a.csv").write_text("id,zip\n1,02134\n")
     init(tmp_path / "new", "--from", tmp_path / "a.csv")

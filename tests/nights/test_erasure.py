@@ -88,21 +88,64 @@ def test_a_new_person_under_an_erased_key_shows_and_can_be_released(project):
     assert nights.tables_holding("Name001") == []
 
 
-@pytest.mark.parametrize("nights_between", [0, 1])
-def test_the_record_that_linked_the_others_was_deleted_first(project, nights_between):
+def test_the_record_that_linked_the_others_is_deleted_as_it_is_requested(project):
     nights = Schedule(project).run([*CHAIN, *OTHERS])
-    nights.load([*CHAIN[1:], *OTHERS])
-    for _ in range(nights_between):
-        nights.run()
     nights.requests = [("crm", "both")]
-    assert nights.run().tables_holding("Sue") == []
+    assert nights.run([*CHAIN[1:], *OTHERS]).tables_holding("Sue") == []
     assert nights.run([*CHAIN, *OTHERS]).outcomes == [("erased", 3, None, None)]
+
+
+def test_parts_that_fell_apart_earlier_need_requests_of_their_own(project):
+    nights = Schedule(project).run([*CHAIN, *OTHERS]).run([*CHAIN[1:], *OTHERS])
+    nights.requests = [("crm", "both")]
+    assert "2 of its parts would stay" in nights.stop()
+    nights.requests += [("crm", "mail"), ("web", "phone")]
+    assert nights.run().tables_holding("Sue") == []
+
+
+def test_a_request_for_a_false_bridge_takes_neither_of_the_people_that_it_joined(project):
+    apart = [*CHAIN[1:], *OTHERS]
+    nights = Schedule(project).run(apart).run([*CHAIN, *OTHERS])
+    nights.requests = [("crm", "both")]
+    assert nights.accept(nights.stop(apart)).names[-2:] == ["Sue Three", "Sue Two"]
+    assert nights.tables_holding("Sue One") == []
+
+
+@pytest.mark.parametrize("rules", [MATCHED, KEYED], ids=["matched", "keyed"])
+def test_a_record_that_is_blanked_as_it_is_requested_leaves_nobody_behind(project, rules):
+    people = [*CHAIN[:2], *OTHERS]
+    nights = Schedule(project, rules).run(people)
+    nights.requests = [("crm", "both")]
+    assert "1 of its parts would stay" in nights.stop(
+        edited(people, "both", name="deleted", email=None, phone=None)
+    )
+    nights.requests.append(("crm", "mail"))
+    assert nights.run().tables_holding("Sue") == []
+
+
+def test_a_stewards_ruling_says_which_part_is_a_stranger(project):
+    nights = Schedule(project).run([*CHAIN[:2], *OTHERS])
+    nights.requests, nights.decisions = [("crm", "both")], [("crm", "both", "crm", "mail", "distinct")]
+    assert nights.run().names[-1] == "Sue Two"
+    assert nights.tables_holding("Sue One") == []
+
+
+def test_another_tool_renumbers_as_the_named_record_is_deleted(project):
+    people = [
+        Record("crm", "a", "Sue One", "1"),
+        Record("crm", "b", "Sue Two", "1"),
+        Record("crm", "c", "Tom", "2"),
+    ]
+    nights = Schedule(project, KEYED).run(people)
+    nights.requests = [("crm", "a")]
+    assert nights.run([people[1]._replace(email="3"), people[2]._replace(email="1")]).names == ["Tom"]
+    assert nights.tables_holding("Sue") == []
 
 
 def test_an_erasure_waits_while_the_linking_record_is_away(project):
     nights = Schedule(project).run([*CHAIN, *OTHERS])
     nights.requests = [("crm", "mail")]
-    assert "came apart when a record left" in nights.stop([*CHAIN[1:], *OTHERS])
+    assert "has come apart" in nights.stop([*CHAIN[1:], *OTHERS])
     assert nights.run([*CHAIN, *OTHERS]).tables_holding("Sue") == []
 
 
@@ -208,3 +251,16 @@ def test_records_that_are_attached_to_a_master_are_erased_with_it(project):
     nights = Schedule(project, linked + "monitor: {sources: [web]}").run(people).run(without(people, "phone"))
     nights.requests = [("crm", "mail"), ("web", "lone@secret.example")]
     assert nights.run().run(people).tables_holding("Sue", "secret.example") == []
+
+
+@pytest.mark.parametrize("nights_between", [0, 1])
+@pytest.mark.parametrize("named", [("crm", "both"), ("web", "phone")])
+def test_records_that_have_lost_their_master_are_erased_with_it(project, named, nights_between):
+    linked = MATCHED.replace("match: [{same: email}, {same: phone}]", "link: {to: crm, by: {same: phone}}")
+    people = [CHAIN[0], CHAIN[2], *OTHERS]
+    nights = Schedule(project, linked).run(people)
+    nights.load(people[1:])
+    for _ in range(nights_between):
+        nights.run()
+    nights.requests = [named]
+    assert nights.run().run(people).tables_holding("Sue") == []

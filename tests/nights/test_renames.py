@@ -149,3 +149,35 @@ def test_an_erasure_reaches_the_tables_of_earlier_aliases(nights):
         == []
     )
     assert len(nights.project.rows("people_now")) == 1
+
+
+def test_an_id_form_that_changes_stored_ids_brings_nobody_back(nights):
+    ids, prefixed = nights.ids, [r._replace(id=f"CRM-{r.id}") if r.source == "crm" else r for r in PEOPLE]
+    to_new, to_old = "\"'CRM-' || replace(id, 'CRM-', '')\"", "\"replace(id, 'CRM-', '')\""
+    nights.project.rules("person", MATCHED.replace("  crm: {", f"  crm: {{id_form: {to_new}, "))
+    message = nights.stop(prefixed)
+    assert "The `id_form` changes 5 stored ids of source crm" in message
+    nights.project.rules("person", MATCHED.replace("  crm: {", f"  crm: {{id_form: {to_old}, "))
+    assert nights.run().ids == ids
+
+    nights.project.rules("person", MATCHED.replace("  crm: {", f"  crm: {{id_form: {to_new}, "))
+    nights.requests = [("crm", "c001")]
+    assert nights.accept(nights.stop()).run().tables_holding("Name001") == []
+
+
+def test_an_id_form_keeps_out_a_record_that_was_erased_as_it_is_written(project):
+    nights = Schedule(project)
+    nights.requests = [("crm", "Ann@Ex.com")]
+    nights.run([*PEOPLE, crowd(1, start=9)[0]._replace(id="Ann@Ex.com")]).requests = []
+    project.rules("person", MATCHED.replace("  crm: {", "  crm: {id_form: lower(id), "))
+    assert nights.run().tables_holding("Name009", "ann@ex.com") == []
+
+
+def test_an_erasure_reaches_an_old_table_that_has_the_person_under_a_retired_id(project):
+    bare = MATCHED.partition("history")[0]
+    nights = Schedule(project, bare).run(PEOPLE)
+    project.rules("person", bare + "config: {golden: {alias: dim_person}}")
+    nights.run([r._replace(email="p000@ex.com") if r.id == "c002" else r for r in PEOPLE])
+    project.rules("person", MATCHED + "config: {golden: {alias: dim_person}}")
+    nights.requests = [("crm", "c002")]
+    assert nights.run().tables_holding("Name002") == []

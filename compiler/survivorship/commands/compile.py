@@ -21,11 +21,13 @@ from survivorship.errors import UserError
 def command(project: Project, check: bool, forget: tuple[str, ...], as_json: bool) -> None:
     """Turn the rule files into dbt macros and models."""
     from survivorship.commands.support.compiling import apply_changes, pending_changes
+    from survivorship.commands.support.dbt import renew_copy
 
     changes = pending_changes(project.root, forget)
     written, deleted = list(map(str, changes.written)), list(map(str, changes.deleted))
     if not check:
         apply_changes(project.root, changes)
+        renew_copy(project.root)
     names = [entity.name for entity in changes.entities]
     if as_json:
         click.echo(json.dumps({"entities": names, "written": written, "deleted": deleted}, indent=2))

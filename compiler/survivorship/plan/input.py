@@ -35,6 +35,8 @@ class InputRows:
     names: Names
     source: str
     record_id: str
+    written_id: str
+    """The record's id before `id_form`."""
     entity_id: str
     """The key or, under `identity`, the id as it was given, which may be null."""
     updated_at: str
@@ -98,7 +100,8 @@ class InputPlanner:
 
     def plan(self, macro: str) -> InputRows:
         source = self._source()
-        given_id, given_key = self._given_id(source), self._given_key()
+        written_id, given_key = self._written_id(), self._given_key()
+        given_id = written_id and self.add(id_now(self.values, source, written_id), "id_form")
         updated_at = self._updated_at()
         reads = {field: self._field(field) for field in self.entity.fields}
 
@@ -124,6 +127,7 @@ class InputPlanner:
             names=self.names,
             source=source,
             record_id=record_id,
+            written_id=written_id if written_id and written_id != given_id else record_id,
             entity_id=entity_id,
             updated_at=updated_at,
             fields=fields,
@@ -165,13 +169,13 @@ class InputPlanner:
         names = [self.warehouse.cast(self.warehouse.literal(each.name), TEXT) for each in self.sources]
         return self.reader.carry(names, TEXT, "source_name")
 
-    def _given_id(self, source: str) -> str | None:
+    def _written_id(self) -> str | None:
         ids = [joined_id(self.warehouse, each.id, self.entity.null_values) for each in self.sources]
         if not any(ids):
             return None
         text = self.reader.text("id", ids, self.entity.null_values)
         self._require_whole("record_id", text)
-        return self.add(id_now(self.values, source, text), "id_form")
+        return text
 
     def _require_whole(self, field: str, text: str) -> None:
         """Ids that a spreadsheet has rounded would make strangers one entity, or one record."""

@@ -56,7 +56,7 @@ def records_model(values: Values, rows: InputRows) -> Model:
                 [
                     rows.is_current,
                     rows.is_named if entity.skips_bad_values else "true",
-                    is_let_in(values, rows.source, rows.record_id),
+                    is_let_in(values, rows),
                 ]
             ),
         ),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from survivorship.plan.corrections.reading import CorrectionRows
-from survivorship.plan.erasure.digests import is_kept
+from survivorship.plan.erasure.digests import is_kept, is_let_in
 from survivorship.plan.input import InputRows, reads_files
 from survivorship.plan.model import Model, ModelColumn
 from survivorship.plan.reading.checks import Check
@@ -27,8 +27,9 @@ def rejects_model(values: Values, rows: InputRows, corrections: CorrectionRows |
     ctes: list[Cte | str] = [rows.ctes]
     selects = []
 
-    def add(relation: str, source: str, record_id: str, checks: Sequence[Check]) -> None:
-        failing = Cte(new("failing"), select(["*"], relation, where=any_of(check.fails for check in checks)))
+    def add(relation: str, source: str, record_id: str, checks: Sequence[Check], is_wanted: str) -> None:
+        is_rejected = all_of([any_of(check.fails for check in checks), is_wanted])
+        failing = Cte(new("failing"), select(["*"], relation, where=is_rejected))
         ctes.append(failing)
         entries = [
             (check.fails, [source, record_id, check.field, check.text, warehouse.literal(check.reason)])
@@ -39,7 +40,7 @@ def rejects_model(values: Values, rows: InputRows, corrections: CorrectionRows |
         ]
         selects.append(unpivot(warehouse, failing.name, named))
 
-    add(rows.relation, rows.source, rows.record_id, rows.checks)
+    add(rows.relation, rows.source, rows.record_id, rows.checks, is_let_in(values, rows))
     if corrections:
         present = [aliased(rows.source, "source"), aliased(rows.record_id, "record_id")]
         known = Cte(
@@ -56,7 +57,8 @@ def rejects_model(values: Values, rows: InputRows, corrections: CorrectionRows |
             "record_id is null",
             "is a correction to a record that is gone",
         )
-        add(located.name, corrections.source, corrections.record_id, [*corrections.checks, gone])
+        name = corrections.source, corrections.record_id
+        add(located.name, *name, [*corrections.checks, gone], is_kept(values, *name))
 
     rejected = Cte(new("rejected"), union_all(selects))
     listed = ", ".join(column.name for column in _COLUMNS)
@@ -65,6 +67,6 @@ def rejects_model(values: Values, rows: InputRows, corrections: CorrectionRows |
         role="rejects",
         description="One row per value that was left out.",
         columns=_COLUMNS,
-        sql=query([*ctes, rejected], select([f"distinct {listed}"], rejected.name, where=is_kept(values))),
+        sql=query([*ctes, rejected], select([f"distinct {listed}"], rejected.name)),
         materialized="table" if from_files or not warehouse.keeps_long_views else "view",
     )

@@ -51,7 +51,8 @@
         {{ exceptions.raise_compiler_error(
             "The run of " ~ entity ~ " is stopped. Its golden records, crosswalk and stored tables are as they were.\n- "
             ~ findings | map("last") | join("\n- ")
-            ~ "\nMend the cause and run again. Or, if this is right, run once with --vars 'survivorship_accept: " ~ codes ~ "'"
+            ~ "\nMend the cause and build everything again, since `dbt retry` would not read the sources."
+            ~ "\nOr, if this is right, run once with --vars 'survivorship_accept: " ~ codes ~ "'"
         ) }}
     {% endif %}
 {% endmacro %}

@@ -69,6 +69,14 @@
 {% endmacro %}
 
 
+{# A constant SQL condition: no run of this format has written to the log yet. #}
+{% macro has_older_format(name, version) %}
+    {% set log = survivorship.own_or(name, "") %}
+    {% set found = log and run_query("select max(format_version) as version from " ~ log).rows[0][0] %}
+    {{ return("1 = 1" if found and found < version else "1 = 0") }}
+{% endmacro %}
+
+
 {% macro check_format(relation, found, supported) %}
     {% if found is not none and found > supported %}
         {{ exceptions.raise_compiler_error(

@@ -31,8 +31,22 @@ def copy_package(target: Path) -> None:
 
 
 def install_copy(target: Path) -> None:
-    copy_package(target)
+    target.mkdir(parents=True, exist_ok=True)
     (target / _COPY_MARK).touch()
+    # An earlier release may have had macros in other files.
+    if (target / "macros").exists():
+        shutil.rmtree(target / "macros")
+    copy_package(target)
+
+
+def package_folder(root: Path) -> Path:
+    return root / str(project_settings(root).get("packages-install-path", "dbt_packages")) / "survivorship"
+
+
+def renew_copy(root: Path) -> None:
+    """Keeps a copy of the package in step with the compiler. One that `dbt deps` installed is left alone."""
+    if (package_folder(root) / _COPY_MARK).exists():
+        install_copy(package_folder(root))
 
 
 def target_folder(root: Path) -> Path:
@@ -84,14 +98,13 @@ class Dbt:
 
     def install_packages(self) -> None:
         root, settings = self._project.root, project_settings(self._project.root)
-        installed = root / str(settings.get("packages-install-path", "dbt_packages"))
+        package = package_folder(root)
+        installed = package.parent
         lists = [path for name in ("packages.yml", "dependencies.yml") if (path := root / name).exists()]
         if any(not installed.exists() or path.stat().st_mtime > installed.stat().st_mtime for path in lists):
             self.invoke(["deps"])
-        package = installed / "survivorship"
-        if settings.get("name") != "survivorship" and (
-            not package.exists() or (package / _COPY_MARK).exists()
-        ):
+        renew_copy(root)
+        if settings.get("name") != "survivorship" and not package.exists():
             install_copy(package)
 
     @property

@@ -6,7 +6,14 @@ from string import Formatter
 from typing import Final
 
 from survivorship.plan.brakes.marks import STABLE_IDS, last_mark
-from survivorship.plan.brakes.measures import entity_fates, respelled_records, source_changes, totals
+from survivorship.plan.brakes.measures import (
+    entity_fates,
+    reformed_ids,
+    respelled_records,
+    source_changes,
+    totals,
+)
+from survivorship.plan.brakes.placements import placed_records
 from survivorship.plan.brakes.rulings import broken_rulings
 from survivorship.plan.identity.matching import Matching
 from survivorship.plan.model import Model, ModelColumn
@@ -47,13 +54,16 @@ def brakes_model(values: Values) -> Model:
         ctes.append(respelled_records(values, steps))
         brakes.append(_RESPELLED)
     if entity.identity:
-        placements = imported("placements", ref(entity.model("placements")))
+        placements = placed_records(values)
         broken = [placements, *broken_rulings(Matching(values, entity.identity))]
         ctes.append(steps.add("undone", broken[:-1], broken[-1].sql))
         brakes.append(_RULINGS)
     if entity.watching.erases:
         ctes.append(imported("erasing", ref(entity.model("erasing"))))
         brakes += _of_erasures(values)
+    if entity.watching.erases and any(source.id_form for source in entity.sources):
+        ctes.append(reformed_ids(values, steps))
+        brakes.append(_REFORMED)
 
     ctes += [Cte(f"{brake.name}_count", brake.rows) for brake in brakes]
     trial = _row(values, "trial", "0", "null", "null")
@@ -89,7 +99,7 @@ def _finding(values: Values, brake: _Brake) -> str:
 
 
 def _counted(table: str, found: str = "count(*)", where: str = "true", by: tuple[str, ...] = ()) -> str:
-    keys = ["min(nullif(entity_key, '')) as first_key", "max(entity_key) as last_key"]
+    keys = ["min(entity_key) as first_key", "max(entity_key) as last_key"]
     return select([*by, aliased(found, "found"), *keys], table, where=where, group_by=by)
 
 
@@ -161,6 +171,13 @@ _RESPELLED: Final = _Brake(
     "In source {source}, {found} ids are spelled in another way than before, so their records would count as"
     " new ones. To keep them, give the source an `id_form`, such as lower(id).",
 )
+_REFORMED: Final = _Brake(
+    "id_form",
+    _counted("reformed", by=("source",)),
+    "true",
+    "The `id_form` changes {found} stored ids of source {source}, so erased records may not be recognised."
+    " Write it so that it gives the ids their old form, or list a request for each erased person.",
+)
 _RULINGS: Final = _Brake(
     "rulings",
     _counted("undone"),
@@ -192,11 +209,10 @@ def _of_erasures(values: Values) -> Iterator[_Brake]:
     doubts = {
         "late": "{found} erasure requests matched nothing before, and name a record that has arrived since."
         " Delete any that was mistyped.",
-        "parted": "An entity that is to be erased came apart when a record left its source, and {found}"
-        " of its parts would stay. Load that record again, or request the erasure of each part that is the"
-        " same person.",
+        "parted": "An entity that is to be erased has come apart, and {found} of its parts would stay."
+        " If a record is missing, load it. Request the erasure of each part that is the same person.",
         "lookalike": "{found} new records have the id of an erased one, in another spelling."
-        " Give the source an `id_form`, or request their erasure if they are the same people.",
+        " If they are the same people, request their erasure under the new ids.",
     }
     for kind, message in doubts.items():
         yield _Brake(kind, _counted("erasing", where=f"kind = '{kind}'"), "true", message)

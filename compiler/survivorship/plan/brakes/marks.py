@@ -1,5 +1,6 @@
 """`<entity>__marks`: how far each stored table has come, so that a run can tell when one is lost."""
 
+import zlib
 from typing import Final
 
 from survivorship.plan.carrying import former_homes
@@ -13,6 +14,7 @@ from survivorship.rules.types import INTEGER, TEXT
 
 HIGHEST_ID: Final = "highest_id"
 STABLE_IDS: Final = "stable_ids"
+ID_FORMS: Final = "id_forms"
 
 _WATCHED_LOGS: Final = ("ids", "erased", "rulings", "journal", "runs")
 _COLUMNS: Final = (
@@ -27,6 +29,12 @@ def last_mark(values: Values, fact: str) -> str:
     log = own_log(values.warehouse, values.entity.model("marks"), _COLUMNS)
     marked = f"from {log} where kind = 'fact' and name = '{fact}'"
     return f"(select max(amount) {marked} and run_number = (select max(run_number) {marked}))"
+
+
+def id_forms_number(values: Values) -> int:
+    """Changes when an `id_form` does."""
+    forms = sorted(source.id_form.tree.sql() for source in values.entity.sources if source.id_form)
+    return zlib.crc32("|".join(forms).encode())
 
 
 def marks_model(values: Values, post_hooks: list[str]) -> Model:
@@ -45,6 +53,7 @@ def marks_model(values: Values, post_hooks: list[str]) -> Model:
             for role in _WATCHED_LOGS
         ),
         select(mark("fact", f"'{STABLE_IDS}'", str(int(entity.has_stable_ids))), one_row),
+        select(mark("fact", f"'{ID_FORMS}'", str(id_forms_number(values))), one_row),
         select(mark("fact", f"'{HIGHEST_ID}'", "max(issued)"), "issued_ids"),
         select(mark("place", "place", "1"), f"({places}) as places"),
     ]

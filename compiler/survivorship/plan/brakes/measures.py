@@ -1,18 +1,20 @@
 """What the brakes count, as working tables over the placements."""
 
+from survivorship.plan.brakes.marks import ID_FORMS, id_forms_number, last_mark
+from survivorship.plan.brakes.placements import own_members, placed_records
 from survivorship.plan.brakes.volumes import source_sizes
-from survivorship.plan.renames import loose_id
-from survivorship.plan.slots import call, ref
-from survivorship.plan.sql import Cte, aliased, case, imported, select
+from survivorship.plan.erasure.digests import standing_digests
+from survivorship.plan.identity.ids import ID_COLUMNS
+from survivorship.plan.renames import loose_id, name_now
+from survivorship.plan.slots import call
+from survivorship.plan.sql import Cte, aliased, all_of, case, select
 from survivorship.plan.steps import Steps
+from survivorship.plan.stored import own_log
 from survivorship.plan.values import Values
 from survivorship.rules.spec import SOURCE
+from survivorship.rules.types import TEXT
 
 _IS_GONE = "was_present and not is_present"
-
-
-def _placements(values: Values) -> Cte:
-    return imported("placements", ref(values.entity.model("placements")))
 
 
 def _count(condition: str, counted: str = "1") -> str:
@@ -25,7 +27,7 @@ def totals(values: Values, steps: Steps) -> Cte:
         "count(distinct case when is_present then new_key end) as entities_now",
         f"{_count('is_present')} as records_now",
     ]
-    return steps.add("totals", [_placements(values)], select(columns, "placements"))
+    return steps.add("totals", [placed_records(values)], select(columns, "placements"))
 
 
 def source_changes(values: Values, steps: Steps) -> Cte:
@@ -56,7 +58,7 @@ def source_changes(values: Values, steps: Steps) -> Cte:
         "full join source_sizes using (source)",
     )
     missing = f"greatest(size_before - size_now, {case([(_names_matter(values), 'gone')], '0')})"
-    ctes = [_placements(values), *source_sizes(values), Cte("counted", counted), Cte("sized", sized)]
+    ctes = [placed_records(values), *source_sizes(values), Cte("counted", counted), Cte("sized", sized)]
     return steps.add("sources", ctes, select(["*", aliased(missing, "missing")], "sized"))
 
 
@@ -103,7 +105,7 @@ def entity_fates(values: Values, steps: Steps) -> Cte:
         "left join held on held_key = entity_key",
     )
     ctes = [
-        _placements(values),
+        placed_records(values),
         Cte("touched", touched),
         Cte("destinations", destinations),
         Cte("held", held),
@@ -113,7 +115,7 @@ def entity_fates(values: Values, steps: Steps) -> Cte:
 
 def respelled_records(values: Values, steps: Steps) -> Cte:
     """Records that left in the run in which one with nearly the same id came."""
-    placements = _placements(values)
+    placements = placed_records(values)
 
     def spelled(name: str, where: str) -> Cte:
         columns = ["source", "old_key", aliased(loose_id(values, "record_id"), "loose_id")]
@@ -129,3 +131,23 @@ def respelled_records(values: Values, steps: Steps) -> Cte:
     note = "Some systems tell ids apart by their letter case alone."
     final = select(["*"], suspects.name, where="source not in (select source from strict_sources)")
     return steps.add("respelled", [placements, suspects, earlier, Cte("strict_sources", strict, note)], final)
+
+
+def reformed_ids(values: Values, steps: Steps) -> Cte:
+    """Stored ids that a new `id_form` changes by more than their spelling, while anybody is erased.
+
+    The ids of the erased are digests, to which the form cannot be applied.
+    """
+    entity = values.entity
+    stored = (
+        own_log(values.warehouse, entity.model("ids"), ID_COLUMNS)
+        if entity.has_stable_ids
+        else own_members(values)
+    )
+    conditions = [
+        f"coalesce({last_mark(values, ID_FORMS)}, 0) <> {id_forms_number(values)}",
+        f"(select count(*) from ({standing_digests(values)}) as erased) > 0",
+        f"source <> '' and {loose_id(values, name_now(values)[1])} <> {loose_id(values, 'record_id')}",
+    ]
+    columns = ["distinct source", "record_id", aliased(values.warehouse.null(TEXT), "entity_key")]
+    return steps.add("reformed", [], select(columns, stored, where=all_of(conditions)))

@@ -30,6 +30,10 @@ _COLUMNS: Final = (
 _MEMBER_COLUMNS: Final = (SOURCE_COLUMN, RECORD_ID_COLUMN, ModelColumn("entity_key", TEXT))
 
 
+def placed_records(values: Values) -> Cte:
+    return imported("placements", ref(values.entity.model("placements")))
+
+
 def placements_model(values: Values) -> Model:
     entity, steps = values.entity, Steps("placements")
     columns = {column: column.name for column in _COLUMNS}
@@ -51,6 +55,12 @@ def placements_model(values: Values) -> Model:
     )
 
 
+def own_members(values: Values) -> str:
+    return call(
+        "survivorship.own_or", values.entity.model("members"), no_rows(values.warehouse, _MEMBER_COLUMNS)
+    )
+
+
 def remember_members_hook(values: Values) -> str:
     """Without stable ids there is no log to compare with, so each run leaves the table `__members`."""
     return call("survivorship.remember_members", values.entity.name, ref(values.entity.model("placements")))
@@ -63,7 +73,7 @@ def _beside_last_members(values: Values) -> list[Cte]:
     else:
         keyed = [imported("records", ref(entity.model("records")))]
     key = aliased(warehouse.to_text(values.key, entity.key.type), "entity_key")
-    last = call("survivorship.own_or", entity.model("members"), no_rows(warehouse, _MEMBER_COLUMNS))
+    last = own_members(values)
     named = map(aliased, name_now(values), ("source", "record_id"))
     new_key = case([("members.source is null", "last_members.entity_key")], "members.entity_key")
     both = select(

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from survivorship.plan.input import InputRows
 from survivorship.plan.model import ModelColumn
 from survivorship.plan.renames import every_name, name_now
 from survivorship.plan.slots import call, ref, shared
@@ -106,14 +107,21 @@ def is_kept(
     return "true" if is_out == "false" else f"not {is_true(is_out)}"
 
 
-def is_let_in(values: Values, source: str, record_id: str) -> str:
-    """As `is_kept`, with this run's releases, which are not logged yet."""
-    if not values.entity.watching.releases:
-        return is_kept(values, source, record_id)
-    releasing = call("survivorship.whole", ref(values.entity.model("releasing")))
-    logged = f"select digest || request from ({erased_entries(values).sql}) as logged where kind = 'released'"
-    pending = (
-        f"select digest from {releasing} where kind = 'released' and digest || request not in ({logged})"
-    )
-    is_released = is_listed(values, shared("released_digests", pending), source, record_id)
-    return is_kept(values, source, record_id, unless=is_true(is_released))
+def was_released(values: Values) -> str:
+    """For a record that is present. One that the log still has as erased is being released in this run."""
+    return is_true(any_of([is_listed(values, digests_of(values, "released")), is_erased(values)]))
+
+
+def is_let_in(values: Values, rows: InputRows) -> str:
+    """For a source's row, with this run's releases. It may have been erased before there was an `id_form`."""
+    ids = dict.fromkeys([rows.record_id, rows.written_id])
+    is_released = "false"
+    if values.entity.watching.releases:
+        releasing = call("survivorship.whole", ref(values.entity.model("releasing")))
+        logged = (
+            f"select digest || request from ({erased_entries(values).sql}) as logged where kind = 'released'"
+        )
+        is_pending = f"kind = 'released' and digest || request not in ({logged})"
+        pending = shared("released_digests", f"select digest from {releasing} where {is_pending}")
+        is_released = is_true(is_listed(values, pending, rows.source, rows.record_id))
+    return all_of(is_kept(values, rows.source, each, unless=is_released) for each in ids)

@@ -1,138 +1,161 @@
-"""Requests whose entity came apart when one of its records left its source.
+"""Requests whose entity has come apart: in this run, or since the named record left its source.
 
-That record may have been all that linked the others. They are then one person still, or else were never one.
+A source often deletes or blanks a record before its erasure is requested, and that record may have been
+all that linked the others. They are then one person still. But a false merge that is mended looks the same.
 """
 
+from survivorship.plan.erasure.known import Known, has_given_keys, own_name
 from survivorship.plan.identity.decisions import read_decisions
-from survivorship.plan.identity.ids import IN_ORDER, RECORD, logged_ids
+from survivorship.plan.identity.ids import RECORD
 from survivorship.plan.identity.matching import Matching, same_record
-from survivorship.plan.sql import Cte, aliased, all_of, case, over, select, union_all
+from survivorship.plan.sql import Cte, aliased, all_of, is_true, over, select, union_all
 from survivorship.plan.steps import Steps
-from survivorship.rules.types import INTEGER
+from survivorship.plan.values import Values
 
 
-def partings_step(matching: Matching, steps: Steps, named: Cte, known: Cte, has_work: str) -> Cte:
+def partings_step(values: Values, steps: Steps, named: Cte, known: Known) -> Cte:
     """One row per request and key that the entity's records have now, where they have several.
 
-    It `is_clear` where the named record itself left, and the rest fell in two parts that nothing else joined.
+    It `is_clear` where the named record left in this run, and the rest fell in two parts, of which the other
+    is new and has no further records.
     """
-    companions = _companions(matching, steps, named, known, has_work)
-    ctes, joins, is_ruled = [named, known, companions], [], "false"
-    if matching.identity.decisions:
-        ends = (
-            select(
-                [f"{side}_{name} as {name}" for name in RECORD], "decisions", where="decision = 'distinct'"
-            )
-            for side in ("left", "right")
-        )
-        ctes += [matching.imported("match_records"), *read_decisions(matching, matching.identity.decisions)]
-        ctes.append(Cte("ruled_ends", union_all(ends)))
-        ctes.append(Cte("ruled", select(["distinct *"], "ruled_ends")))
-        joins, is_ruled = (
-            [f"left join ruled on {same_record('ruled', companions.name)}"],
-            "ruled.source is not null",
-        )
+    companions = _companions(steps, named, known)
+    ruled = _ruled_apart(values)
     parts = select(
         [
             "request",
             "entity_key",
             "count(*) as companions",
-            f"count({case([('entity_key <> key_after', '1')])}) as moved_on",
-            f"count({case([(is_ruled, '1')])}) as ruled_apart",
+            f"{_count('not is_recent')} as from_earlier",
+            f"{_count(f'entity_key = {own_name(companions.name)}')} as keyless",
+            f"{_count('ruled.source is not null' if ruled else 'false')} as ruled_apart",
         ],
         companions.name,
-        *joins,
+        *([f"left join ruled on {same_record('ruled', companions.name)}"] if ruled else []),
         group_by=["request", "entity_key"],
     )
+    is_part = f"entity_key in (select entity_key from {companions.name})"
     sizes = select(
         ["entity_key", "count(*) as members"],
-        known.name,
-        where=f"is_present and entity_key in (select entity_key from {companions.name})",
+        known.records.name,
+        where=f"is_present and {is_part}",
         group_by=["entity_key"],
     )
-    is_other = f"parts.entity_key <> {named.name}.entity_key"
-    is_mixed = f"ruled_apart > 0 or ({is_other} and (moved_on > 0 or members > companions))"
+    logs = list(filter(None, [known.memberships, known.stays]))
+    used = union_all(select(["entity_key"], log.name, where=is_part) for log in logs)
     by_request = over(["parts.request"])
-    judged = select(
+    compared = select(
         [
-            "parts.request",
-            "parts.entity_key",
-            f"{named.name}.is_present",
-            f"count({case([(is_other, '1')])}) {by_request} as other_parts",
-            f"count({case([(is_mixed, '1')])}) {by_request} as mixed_parts",
+            "parts.*",
+            "members",
+            "is_present",
+            "parts.entity_key <> named.entity_key as is_elsewhere",
+            f"named.entity_key = {own_name('named')} as is_named_keyless",
+            f"{_count('parts.entity_key = named.entity_key')} {by_request} as own_parts",
+            aliased(is_true("parts.entity_key in (select entity_key from used_before)"), "was_entity"),
         ],
         "parts",
         "join sizes on sizes.entity_key = parts.entity_key",
-        f"join {named.name} on {named.name}.request = parts.request",
+        f"join {named.name} as named on named.request = parts.request",
     )
-    ctes += [Cte("parts", parts), Cte("sizes", sizes), Cte("judged", judged)]
+    # A steward's ruling says that a part is someone else. So does a source that gives it a key of its own.
+    is_unsaid = "(keyless > 0 or is_named_keyless or (not is_present and own_parts = 0))"
+    is_other = all_of(
+        [
+            "is_elsewhere and (ruled_apart = 0 or not is_present)",
+            is_unsaid if has_given_keys(values) else "true",
+        ]
+    )
+    is_mixed = "ruled_apart > 0 or (is_other and (from_earlier > 0 or was_entity or members > companions))"
+    judged = select(
+        [
+            "*",
+            f"{_count('is_other')} {over(['request'])} as other_parts",
+            f"{_count(is_mixed)} {over(['request'])} as mixed_parts",
+        ],
+        "sorted_parts",
+    )
+    ctes = [
+        named,
+        known.records,
+        *logs,
+        companions,
+        *ruled,
+        Cte("parts", parts),
+        Cte("sizes", sizes),
+        Cte("used_before", used),
+        Cte("compared", compared),
+        Cte("sorted_parts", select(["*", aliased(is_other, "is_other")], "compared")),
+        Cte("judged", judged),
+    ]
     is_clear = aliased("not is_present and other_parts = 1 and mixed_parts = 0", "is_clear")
-    return steps.add(
-        "partings", ctes, select(["request", "entity_key", is_clear], "judged", where="other_parts > 0")
+    final = select(
+        ["request", "entity_key", is_clear],
+        "judged",
+        where="other_parts > 0 and (is_other or not is_elsewhere)",
     )
+    return steps.add("partings", ctes, final)
 
 
-def _companions(matching: Matching, steps: Steps, named: Cte, known: Cte, has_work: str) -> Cte:
-    """The records that shared the named one's entity until a record left it, with their key then and now."""
-    is_lost = "was_present and not is_present"
-    losing = select(
-        ["request", "old_key"],
-        named.name,
-        where=f"was_present and old_key in (select old_key from {known.name} where {is_lost})",
+def _count(condition: str) -> str:
+    return f"count(case when {condition} then 1 end)"
+
+
+def _ruled_apart(values: Values) -> list[Cte]:
+    """`ruled` has the records of the `distinct` decisions."""
+    identity = values.entity.identity
+    if not (identity and identity.decisions):
+        return []
+    matching = Matching(values, identity)
+    ends = (
+        select([f"{side}_{name} as {name}" for name in RECORD], "decisions", where="decision = 'distinct'")
+        for side in ("left", "right")
     )
+    return [
+        matching.imported("match_records"),
+        *read_decisions(matching, identity.decisions),
+        Cte("ruled_ends", union_all(ends)),
+        Cte("ruled", select(["distinct *"], "ruled_ends")),
+    ]
+
+
+def _companions(steps: Steps, named: Cte, known: Known) -> Cte:
+    """The present records that last shared the named one's entity, each with its key now."""
+    records, stays = known.records.name, known.stays
+    columns = ["request", *(f"{records}.{name}" for name in (*RECORD, "entity_key"))]
+    ctes = [
+        named,
+        known.records,
+        Cte("last_keys", select(["request", "old_key"], named.name, where="was_present")),
+    ]
     found = [
         select(
-            ["request", *RECORD, "entity_key", "entity_key as key_after"],
-            known.name,
-            "join losing using (old_key)",
-            where="was_present and is_present and entity_key is not null",
+            [*columns, "true as is_recent"],
+            records,
+            "join last_keys using (old_key)",
+            where="was_present and is_present",
         )
     ]
-    ctes = [named, known, Cte("losing", losing)]
-    if matching.identity.stable_ids:
-        stays = _stays(matching, steps, has_work)
-        ctes += [stays, *_departures(named, stays)]
-        after = case([("replaced_in = left_in", "next_id")], "stable_id")
+    if stays:
+        last_first = f"row_number() {over(['request'], 'run_number desc')} as age"
+        last_stays = select(
+            ["request", f"{stays.name}.entity_key as left_key", "replaced_in as left_in", last_first],
+            named.name,
+            f"join {stays.name} using (source, record_id)",
+            where="not was_present and not is_present",
+        )
+        ctes += [
+            stays,
+            Cte("last_stays", last_stays, "When, and from which id, a named record left in an earlier run."),
+        ]
         found.append(
             select(
-                [
-                    "request",
-                    *(f"{known.name}.{name}" for name in RECORD),
-                    "entity_key",
-                    aliased(matching.warehouse.to_text(after, INTEGER), "key_after"),
-                ],
-                "departures",
-                f"join {stays.name} on stable_id = left_id",
-                f"join {known.name} on {same_record(known.name, stays.name)}",
-                where=all_of(
-                    [
-                        "run_number < left_in and coalesce(replaced_in, left_in) >= left_in",
-                        f"{known.name}.is_present and entity_key is not null",
-                    ]
-                ),
+                [*columns, "false"],
+                "last_stays",
+                f"join {stays.name} on {stays.name}.entity_key = left_key",
+                f"join {records} on {same_record(records, stays.name)}",
+                where="age = 1 and is_present and run_number < left_in\n"
+                "and coalesce(replaced_in, left_in) >= left_in",
             )
         )
     return steps.add("companions", ctes, union_all(found))
-
-
-def _stays(matching: Matching, steps: Steps, has_work: str) -> Cte:
-    log, in_turn = logged_ids(matching.values), over(RECORD, IN_ORDER)
-    following = [f"lead(run_number) {in_turn} as replaced_in", f"lead(stable_id) {in_turn} as next_id"]
-    lives = Cte("lives", select(["*", *following], log[-1].name, where=has_work))
-    columns = [*RECORD, "stable_id", "run_number", "replaced_in", "next_id"]
-    return steps.add("stays", [*log, lives], select(columns, lives.name, where="is_present"))
-
-
-def _departures(named: Cte, stays: Cte) -> list[Cte]:
-    """When, and from which id, each named record left that was gone before this run."""
-    last_first = f"row_number() {over(['request'], 'run_number desc')} as age"
-    last_stays = select(
-        ["request", "stable_id as left_id", "replaced_in as left_in", last_first],
-        named.name,
-        f"join {stays.name} using (source, record_id)",
-        where="not was_present and not is_present",
-    )
-    return [
-        Cte("last_stays", last_stays),
-        Cte("departures", select(["request", "left_id", "left_in"], "last_stays", where="age = 1")),
-    ]

@@ -19,25 +19,30 @@ from survivorship.plan.values import Values
 
 def releasing_model(values: Values) -> Model:
     steps, log = Steps("releasing"), erased_entries(values)
+    # A record may have been erased as it is written, before there was an `id_form`.
+    ids = ["record_id", *(["written_id"] if any(each.id_form for each in values.entity.sources) else [])]
     is_named = any_of(
         [
-            is_listed(values, digests_of(values, "named")),
+            *(is_listed(values, digests_of(values, "named"), record_id=each) for each in ids),
             f"{record_digest(values)} in (select {record_digest(values)} from listed_requests)",
         ]
     )
-    outcome = case([(is_named, "'refused'"), (is_erased(values), "'released'")], "'not_erased'")
+    is_out = any_of(is_erased(values, record_id=each) for each in ids)
+    outcome = case([(is_named, "'refused'"), (is_out, "'released'")], "'not_erased'")
     judged = steps.add(
         "judged",
         [log, *read_requests(values), *read_releases(values)],
         select(
-            ["request", "source", "record_id", aliased(outcome, "outcome")],
+            ["request", "source", *ids, aliased(outcome, "outcome")],
             "listed_releases",
             where=f"request not in (select request from {log.name} where request is not null)",
         ),
     )
     cells = {name: name for name in ("request", "source", "outcome")}
     under_each_name = [
-        ("true", cells | {"digest": record_digest(values, *name)}) for name in every_name(values)
+        ("true", cells | {"digest": record_digest(values, *name)})
+        for each in ids
+        for name in every_name(values, record_id=each)
     ]
     digests = Cte("digests", unpivot(values.warehouse, judged.name, under_each_name))
     first, *others = entry(values, "outcome", digest="digest", request="request", source="source")

@@ -11,10 +11,11 @@ from survivorship.rules.spec import SOURCE
 from survivorship.rules.types import TEXT
 
 _COLUMNS = ("source", "record_id", "reference")
+_WRITTEN_ID = "written_id"
 
 
 def read_requests(values: Values) -> list[Cte]:
-    """`listed_requests` has the `request` digest, the record's name today, and the user's `reference`."""
+    """`listed_requests` has the `request` digest, the record's name today, `written_id` and `reference`."""
     return _read(values, values.entity.watching.erasures, "request", record_digest(values))
 
 
@@ -27,7 +28,7 @@ def read_releases(values: Values) -> list[Cte]:
 def _read(values: Values, relation: Relation | None, noun: str, digest: str) -> list[Cte]:
     warehouse, known = values.warehouse, values.entity.source_names
     if relation is None:
-        nulls = [aliased(warehouse.null(TEXT), name) for name in ("request", *_COLUMNS)]
+        nulls = [aliased(warehouse.null(TEXT), name) for name in ("request", *_COLUMNS, _WRITTEN_ID)]
         return [Cte(f"listed_{noun}s", select(nulls, "(select 1 as one) as one_row", where="1 = 0"))]
     rows = imported(f"{noun}_rows", relation_sql(warehouse, relation))
     columns = call("survivorship.columns_of", relation_sql(warehouse, relation))
@@ -36,6 +37,7 @@ def _read(values: Values, relation: Relation | None, noun: str, digest: str) -> 
     texts = (aliased(warehouse.id_as_text(name), name) for name in _COLUMNS)
     trimmed = (aliased(warehouse.trim(name), name) for name in _COLUMNS)
     named = [aliased(digest, "request"), *map(aliased, name_now(values), _COLUMNS), "reference"]
+    named.append(f"{noun}_cells.record_id as {_WRITTEN_ID}")
 
     # A row that could never match must not look as if it had been carried out.
     is_unknown = (
@@ -45,7 +47,7 @@ def _read(values: Values, relation: Relation | None, noun: str, digest: str) -> 
     what = "erasure request" if noun == "request" else noun
     message = f"'The {what} for source ' || {record} || ' names no record of a known source. Fix it.'"
     problem = case([(any_of(["source is null or record_id is null", is_unknown]), message)])
-    checked = [aliased(warehouse.require_null("problem", "request"), "request"), *_COLUMNS]
+    checked = [aliased(warehouse.require_null("problem", "request"), "request"), *_COLUMNS, _WRITTEN_ID]
     return [
         rows,
         Cte(f"{noun}_columns", select(given, rows.name)),

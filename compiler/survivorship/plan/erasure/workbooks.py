@@ -37,7 +37,7 @@ def _hooks(values: Values, is_loading: bool) -> Iterator[tuple[str, str]]:
         planner = InputPlanner(Values(whole, values.warehouse))
         place = planner.reader.carry([_PLACE], TEXT, "workbook_place")
         rows = planner.plan(name)
-        unwanted = [f"not ({is_let_in(values, rows.source, rows.record_id)})"]
+        unwanted = [f"not ({is_let_in(values, rows)})"]
         if not is_loading:
             requested = query(read_requests(values), select([record_digest(values)], "listed_requests"))
             unwanted.append(f"{record_digest(values, rows.source, rows.record_id)} in ({requested})")
