@@ -21,7 +21,7 @@ def rows(settings: Settings) -> Iterator[Row]:
     update, full = (scratch.time(f"+{entity}__lineage", repeats=1) for entity in ("updated", "rebuilt"))
     for role in ("golden", "lineage"):
         scratch.check_equal(f"updated__{role}", f"rebuilt__{role}")
-    yield Row("incremental golden and lineage", size, update, "ours, full build", full)
+    yield Row("incremental golden and lineage, with brakes", size, update, "ours, full build", full)
 
     watched = {"incremental": True, "history": True, "monitor": {"sources": ["crm", "billing"]}}
     scratch.rules("updated", rule_file() | watched)
@@ -30,7 +30,7 @@ def rows(settings: Settings) -> Iterator[Row]:
     scratch.execute(EDIT.format("b"))
     (seconds,), _ = scratch.runs(selection)
     parts = {
-        "brakes": ["placements", "brakes", "volumes", "marks"],
+        "brakes, with `__records` as a table": ["placements", "brakes", "volumes", "marks"],
         "history and changes": ["journal", "history", "changes"],
         "saved copies, with `__records` as a table": ["records", "runs"],
         "drift of two sources": ["drift"],
