@@ -264,3 +264,12 @@ def test_records_that_have_lost_their_master_are_erased_with_it(project, named, 
         nights.run()
     nights.requests = [named]
     assert nights.run().run(people).tables_holding("Sue") == []
+
+
+@pytest.mark.parametrize(
+    ("header", "reference"), [("Source;Record ID;Reference", "T-1"), ("source;record_id;note", None)]
+)
+def test_requests_in_a_file_as_people_save_it(project, header, reference):
+    project.write("requests.csv", f"Requests\n{header}\ncrm; c001 ;T-1\n")
+    nights = Schedule(project, MATCHED.replace("{ref: requests}", "{file: requests.csv}")).run(OTHERS)
+    assert nights.outcomes == [("erased", 1, reference, None)]

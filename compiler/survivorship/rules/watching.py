@@ -1,11 +1,12 @@
 """The keys for scheduled runs: `incremental`, `history`, `erasures`, `releases`, `monitor` and `brakes`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 import pydantic
 
 from survivorship.rules.brakes import Brakes
+from survivorship.rules.files import File
 from survivorship.rules.relations import Relation, RelationShape, read_optional_relation
 from survivorship.rules.scope import Scope
 from survivorship.rules.shape import Names, Shape, shorthand
@@ -70,14 +71,22 @@ class Watching:
         return bool(self.incremental or self.history or self.erases or self.monitored or self.written_brakes)
 
 
+def _read_named_records(scope: Scope, key: str, shape: RelationShape | None) -> Relation | None:
+    """A file is told its columns, so that `Record ID` is found too."""
+    relation = read_optional_relation(scope, (key,), shape)
+    if isinstance(relation, File):
+        return replace(relation, needs=("source", "record_id"), mentions=("reference",))
+    return relation
+
+
 def read_watching(scope: Scope, keys: WatchingKeys) -> Watching:
     names = keys.monitor.sources if keys.monitor else []
     return Watching(
         incremental=keys.incremental,
         history=keys.history,
         on_new_drift=keys.monitor.on_new_drift if keys.monitor else "ignore",
-        erasures=read_optional_relation(scope, ("erasures",), keys.erasures),
-        releases=read_optional_relation(scope, ("releases",), keys.releases),
+        erasures=_read_named_records(scope, "erasures", keys.erasures),
+        releases=_read_named_records(scope, "releases", keys.releases),
         written_brakes=keys.brakes,
         monitored=tuple(
             dict.fromkeys(scope.source(("monitor", "sources", i), n) for i, n in enumerate(names))
