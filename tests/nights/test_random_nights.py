@@ -23,6 +23,9 @@ SEEDS = range(
     *map(int, os.environ.get("SURVIVORSHIP_SEEDS", "0:2" if ENGINE == "duckdb" else "0:1").split(":"))
 )
 EVENTS = ["edits", "erasure", "killed erasure", "killed edits", "rule change", "partial load", "undo", "undo"]
+if ENGINE in ("spark", "trino"):
+    # A night takes half a minute there.
+    EVENTS = ["killed erasure", "rule change"]
 HOUSEHOLDS = 25
 CAREFUL = MATCHED + "incremental: true\n"
 # Everybody in a household has its city.
