@@ -1,6 +1,5 @@
-"""`python -m tests.nights.killing PROJECT N` runs dbt, and is killed as it sends its Nth statement."""
+"""`python -m tests.nights.killing PROJECT MODEL N` runs dbt, and is killed N statements into MODEL."""
 
-import itertools
 import os
 import signal
 import sys
@@ -10,12 +9,14 @@ from survivorship.commands.support.dbt import Dbt
 from survivorship.commands.support.options import Project
 
 
-def main(root, last_statement):
-    sent = itertools.count(1)
+def main(root, model, further):
+    sent = []
 
     def count(event):
-        if event.info.name == "SQLQuery" and next(sent) == int(last_statement):
-            os.kill(os.getpid(), signal.SIGKILL)
+        if event.info.name == "SQLQuery" and (sent or event.data.node_info.node_name == model):
+            sent.append(event)
+            if len(sent) > int(further):
+                os.kill(os.getpid(), signal.SIGKILL)
 
     Dbt(Project(Path(root))).invoke(["run", "--no-write-json"], count)
 

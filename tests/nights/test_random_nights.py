@@ -26,6 +26,7 @@ EVENTS = ["edits", "erasure", "killed erasure", "killed edits", "rule change", "
 if ENGINE in ("spark", "trino"):
     # A night takes half a minute there.
     EVENTS = ["killed erasure", "rule change"]
+LATER_ROLES = ["placements", "ids", "marks", "crosswalk", "golden", "lineage"]
 HOUSEHOLDS = 25
 CAREFUL = MATCHED + "incremental: true\n"
 # Everybody in a household has its city.
@@ -106,12 +107,10 @@ class Year:
         """Spark runs inside the process of the tests, so there is none to kill."""
         self.schedule.project.compile()
         release_database()
-        for _ in range(0 if ENGINE == "spark" else 2):
-            statement = str(self.rng.randrange(100, 500))
-            command = [sys.executable, "-m", "tests.nights.killing", self.schedule.project.root, statement]
-            self.seen["killed"] += (
-                subprocess.run(command, cwd=REPOSITORY, check=False).returncode == -signal.SIGKILL
-            )
+        for role in [] if ENGINE == "spark" else ["erased", self.rng.choice(LATER_ROLES)]:
+            place = [self.schedule.project.root, f"person__{role}", str(self.rng.randrange(25))]
+            command = [sys.executable, "-m", "tests.nights.killing", *place]
+            assert subprocess.run(command, cwd=REPOSITORY, check=False).returncode == -signal.SIGKILL
 
     def finish(self, event):
         golden = self.seen["nights"] and "killed" not in event and self.schedule.snapshot()
@@ -150,5 +149,4 @@ def test_no_night_does_lasting_damage(project, seed):
     year.records, year.rules, year.states = *year.states[1], []
     year.night("undo")
     assert year.seen["stopped"]
-    assert year.seen["killed"] or ENGINE == "spark"
     assert sum(history.undone for history in year.histories.values())
